@@ -1,0 +1,79 @@
+package testcluster
+
+import (
+	"context"
+	"crypto/rand"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"syscall"
+)
+
+// Broker is a single Kafka broker.
+type Broker struct {
+	// Addr is its host:port.
+	Addr string
+
+	process *process // nil unless the jvm launcher started it
+}
+
+// launchBroker starts a KRaft broker in dir and does not wait for it.
+func launchBroker(ctx context.Context, dir string) (*Broker, error) {
+	jars, err := brokerJars().fetch(ctx)
+	if err != nil {
+		return nil, err
+	}
+	ports, err := freePorts(ctx, 2)
+	if err != nil {
+		return nil, err
+	}
+	if err := os.Mkdir(dir, 0o750); err != nil {
+		return nil, err
+	}
+	addr, controller := address(ports[0]), address(ports[1])
+	config := filepath.Join(dir, "broker.properties")
+	err = writeProperties(config, map[string]string{
+		"listeners":                "PLAINTEXT://" + addr + ",CONTROLLER://" + controller,
+		"advertised.listeners":     "PLAINTEXT://" + addr,
+		"controller.quorum.voters": "1@" + controller,
+		"log.dirs":                 filepath.Join(dir, "data"),
+	})
+	if err != nil {
+		return nil, err
+	}
+	java, err := javaCommand(dir, jars)
+	if err != nil {
+		return nil, err
+	}
+
+	// A cluster ID is 16 bytes in base64.
+	clusterID := rand.Text()[:21] + "A"
+	format := slices.Concat(java, []string{"kafka.tools.StorageTool", "format", "--cluster-id", clusterID, "--config", config})
+	if err := run(exec.CommandContext(ctx, format[0], format[1:]...)); err != nil {
+		return nil, err
+	}
+	process, err := server{
+		name:    "the broker",
+		argv:    slices.Concat(java, []string{"kafka.Kafka", config}),
+		dir:     dir,
+		logFile: filepath.Join(dir, "log"),
+	}.start()
+	if err != nil {
+		return nil, err
+	}
+	return &Broker{Addr: addr, process: process}, nil
+}
+
+// Suspend freezes the broker: its connections stay open and nothing answers.
+func (b *Broker) Suspend() error { return b.signal(syscall.SIGSTOP) }
+
+// Resume undoes Suspend.
+func (b *Broker) Resume() error { return b.signal(syscall.SIGCONT) }
+
+func (b *Broker) signal(signal syscall.Signal) error {
+	if b.process == nil {
+		return ErrCannotLaunch
+	}
+	return b.process.handle.Signal(signal)
+}
