@@ -50,7 +50,7 @@ func javaCommand(dir, jars string) ([]string, error) {
 	}
 	return []string{
 		"java", "-Xms128m", "-Xmx768m",
-		"-XX:+IgnoreUnrecognizedVMOptions", "-XX:-PrintWarnings",
+		"-XX:+IgnoreUnrecognizedVMOptions", "-XX:+UnlockDiagnosticVMOptions",
 		"-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-XX:-BytecodeVerificationRemote",
 		"-Djava.awt.headless=true", "-Djava.io.tmpdir=" + dir, "-Dlog4j.configuration=file:" + logConfig,
 		"-cp", filepath.Join(jars, "*"),

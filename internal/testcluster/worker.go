@@ -56,16 +56,19 @@ func (c *Cluster) newWorker(ctx context.Context, options WorkerOptions) (*Worker
 	url, group := scheme+"://"+address(ports[0]), filepath.Base(c.dir)
 
 	properties := map[string]string{
-		"bootstrap.servers":            c.env.Broker.Addr,
-		"listeners":                    url,
-		"rest.advertised.listener":     scheme,
-		"rest.advertised.host.name":    loopback,
-		"rest.advertised.port":         strconv.Itoa(ports[0]),
-		"group.id":                     group,
-		"config.storage.topic":         group + "-configs",
-		"offset.storage.topic":         group + "-offsets",
-		"status.storage.topic":         group + "-statuses",
-		"offset.storage.file.filename": filepath.Join(dir, "offsets"),
+		"bootstrap.servers":         c.env.Broker.Addr,
+		"listeners":                 url,
+		"rest.advertised.listener":  scheme,
+		"rest.advertised.host.name": loopback,
+		"rest.advertised.port":      strconv.Itoa(ports[0]),
+		"group.id":                  group,
+		"config.storage.topic":      group + "-configs",
+		"offset.storage.topic":      group + "-offsets",
+		"status.storage.topic":      group + "-statuses",
+	}
+	// A distributed worker would take this for a setting of its offsets topic.
+	if c.options.Standalone {
+		properties["offset.storage.file.filename"] = filepath.Join(dir, "offsets")
 	}
 	if c.options.TLS != nil {
 		maps.Copy(properties, c.options.TLS.workerProperties())
