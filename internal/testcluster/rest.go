@@ -13,7 +13,7 @@ import (
 // absentConnector is asked for only to see how a worker says no.
 const absentConnector = "testcluster-probe"
 
-// restClient probes workers. It shares nothing with the product's client, so
+// restClient probes servers. It shares nothing with the product's client, so
 // that a bug there cannot pass for a cluster that failed to start.
 type restClient struct {
 	http           *http.Client
@@ -91,6 +91,7 @@ func (c *restClient) do(ctx context.Context, method, url string) (int, string, e
 	if err != nil {
 		return 0, "", err
 	}
+	request.Header.Set("Accept", "application/json")
 	if c.user != "" {
 		request.SetBasicAuth(c.user, c.password)
 	}
