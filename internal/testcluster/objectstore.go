@@ -22,6 +22,7 @@ type ObjectStore struct {
 	filer   string // the address of SeaweedFS's file API, which needs no signed requests
 	rest    *restClient
 	dir     *tempDir
+	sockets []string
 	process *process
 }
 
@@ -64,6 +65,8 @@ func (s *ObjectStore) start(ctx context.Context) error {
 			return err
 		}
 		ports[service] = pair
+		// No flag moves these out of /tmp.
+		s.sockets = append(s.sockets, fmt.Sprintf("/tmp/seaweedfs-%s-grpc-%d.sock", service, pair[1]))
 		argv = append(argv, fmt.Sprintf("-%s.port=%d", service, pair[0]), fmt.Sprintf("-%s.port.grpc=%d", service, pair[1]))
 	}
 	s.Endpoint, s.filer = "http://"+address(ports["s3"][0]), address(ports["filer"][0])
@@ -83,6 +86,7 @@ func (s *ObjectStore) createBucket(ctx context.Context, master string) error {
 	}
 	shell := exec.CommandContext(ctx, "weed", "shell", "-master="+master)
 	shell.Dir, shell.Stdin = s.dir.path, strings.NewReader("s3.bucket.create -name "+s.Bucket+"\n")
+	shell.Env = append(os.Environ(), "TMPDIR="+s.dir.path)
 	// The shell's exit status does not show whether its command failed.
 	shellErr := run(shell)
 	if _, err := s.Objects(ctx); err != nil {
@@ -126,4 +130,10 @@ func (s *ObjectStore) list(ctx context.Context, prefix string) ([]string, error)
 }
 
 // Close ends the server and removes its data.
-func (s *ObjectStore) Close() error { return errors.Join(s.process.kill(), s.dir.remove()) }
+func (s *ObjectStore) Close() error {
+	errs := []error{s.process.kill(), s.dir.remove()}
+	for _, socket := range s.sockets {
+		errs = append(errs, os.RemoveAll(socket))
+	}
+	return errors.Join(errs...)
+}

@@ -52,6 +52,7 @@ func (s server) start() (*process, error) {
 
 	cmd := exec.Command(s.argv[0], s.argv[1:]...) //nolint:noctx // It outlives the call that starts it.
 	cmd.Dir, cmd.Stdout, cmd.Stderr = s.dir, log, log
+	cmd.Env = append(os.Environ(), "TMPDIR="+s.dir)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Credential: s.user}
 	if err := cmd.Start(); err != nil {
 		return nil, fmt.Errorf("starting %s: %w", s.name, err)
