@@ -12,6 +12,12 @@ import (
 // launchContainers starts the repository's docker-compose.yml as a project of
 // its own, so that test packages can run side by side.
 func (e *Environment) launchContainers(ctx context.Context) error {
+	if exec.CommandContext(ctx, "docker", "compose", "version").Run() != nil {
+		return fmt.Errorf("the Compose plugin of Docker is %w", ErrNotInstalled)
+	}
+	if exec.CommandContext(ctx, "docker", "info").Run() != nil {
+		return errors.New("the Docker engine does not answer; `docker info` says why")
+	}
 	file, err := findComposeFile()
 	if err != nil {
 		return err
