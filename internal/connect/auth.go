@@ -1,0 +1,66 @@
+package connect
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"net/http"
+
+	"golang.org/x/oauth2"
+	"golang.org/x/oauth2/clientcredentials"
+)
+
+// Auth adds credentials to a request, before each attempt.
+type Auth func(*http.Request) error
+
+// BasicAuth sends a user name and password.
+func BasicAuth(username, password string) Auth {
+	return func(req *http.Request) error {
+		req.SetBasicAuth(username, password)
+		return nil
+	}
+}
+
+// BearerToken sends a fixed token.
+func BearerToken(token string) Auth {
+	return func(req *http.Request) error {
+		req.Header.Set("Authorization", "Bearer "+token)
+		return nil
+	}
+}
+
+// OAuth2 sends a client-credentials token and renews it before it expires.
+func OAuth2(config *clientcredentials.Config, tlsConfig *tls.Config) Auth {
+	// The source keeps its context for every renewal, so no caller's will do.
+	ctx := context.WithValue(context.Background(), oauth2.HTTPClient, newHTTPClient(tlsConfig, dialTimeout))
+	tokens := config.TokenSource(ctx)
+	return func(req *http.Request) error {
+		token, err := tokens.Token()
+		if err != nil {
+			return tokenError(err)
+		}
+		token.SetAuthHeader(req)
+		return nil
+	}
+}
+
+// tokenError leaves out the token endpoint's reply, which may echo the client secret.
+func tokenError(err error) *Error {
+	const prefix = "cannot get an OAuth2 token: "
+	refusal, ok := errors.AsType[*oauth2.RetrieveError](err)
+	if !ok {
+		failure := transportError(err)
+		failure.Message = prefix + failure.Message
+		if failure.retry == retryUnsure {
+			failure.retry = retryNotApplied
+		}
+		return failure
+	}
+	status := refusal.Response.StatusCode
+	message := fmt.Sprintf("%sthe token endpoint answered %d %s", prefix, status, refusal.ErrorCode)
+	if status >= http.StatusInternalServerError || status == http.StatusTooManyRequests {
+		return &Error{Message: message, retry: retryNotApplied}
+	}
+	return &Error{Message: message + ". Check token_url, client_id, client_secret and scopes in oauth2", kind: ErrAccess}
+}

@@ -1,0 +1,124 @@
+// Package connect is a client for the Kafka Connect REST API. It retries what
+// is transient, fails over between configured workers and returns typed errors.
+package connect
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/hashicorp/go-cleanhttp"
+)
+
+const (
+	// DefaultRequestTimeout outlasts the 90 s after which a worker gives up by itself.
+	DefaultRequestTimeout = 100 * time.Second
+
+	defaultPatience = 30 * time.Second
+	dialTimeout     = 10 * time.Second
+	checkTimeout    = 2 * time.Second
+	maxRedirects    = 5
+	maxIdleConns    = 128
+)
+
+// Config says where a cluster is and how to get in.
+type Config struct {
+	// URLs are workers of one cluster, in order of preference.
+	URLs    []*url.URL
+	Auth    Auth
+	TLS     *tls.Config
+	Headers map[string]string
+	// KafkaClusterID, if set, must be what each worker reports before it is used.
+	KafkaClusterID string
+	UserAgent      string
+	RequestTimeout time.Duration
+	// Patience is how long addresses that never answered as Connect are tried,
+	// over the client's whole life. Zero means 30 s.
+	Patience time.Duration
+}
+
+// Client talks to one Connect cluster. It is safe for concurrent use.
+type Client struct {
+	config  Config
+	http    *http.Client
+	workers *workers
+}
+
+// New returns a client. It makes no request.
+func New(config Config) *Client {
+	if config.RequestTimeout == 0 {
+		config.RequestTimeout = DefaultRequestTimeout
+	}
+	if config.Patience == 0 {
+		config.Patience = defaultPatience
+	}
+	return &Client{
+		config:  config,
+		workers: newWorkers(config.URLs),
+		http:    newHTTPClient(config.TLS, config.RequestTimeout),
+	}
+}
+
+func newHTTPClient(tlsConfig *tls.Config, timeout time.Duration) *http.Client {
+	transport := cleanhttp.DefaultPooledTransport()
+	transport.TLSClientConfig = tlsConfig.Clone()
+	transport.MaxIdleConns, transport.MaxIdleConnsPerHost = maxIdleConns, maxIdleConns
+	transport.DialContext = (&net.Dialer{Timeout: dialTimeout}).DialContext
+	return &http.Client{Transport: transport, Timeout: timeout, CheckRedirect: checkRedirect}
+}
+
+// checkRedirect keeps credentials on the configured host, and keeps a write
+// from being turned into a GET that succeeds.
+func checkRedirect(next *http.Request, via []*http.Request) error {
+	first := via[0]
+	sameOrigin := next.URL.Scheme == first.URL.Scheme && next.URL.Host == first.URL.Host
+	upgrade := first.URL.Scheme == "http" && next.URL.Scheme == "https" && next.URL.Host == first.URL.Host
+	if len(via) > maxRedirects || next.Method != first.Method || (!sameOrigin && !upgrade) {
+		return http.ErrUseLastResponse
+	}
+	return nil
+}
+
+// ParseURL checks a worker's address. Its errors never quote the text, which may hold a password.
+func ParseURL(text string) (*url.URL, error) {
+	u, err := url.Parse(strings.TrimSpace(text))
+	switch {
+	case err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Hostname() == "":
+		return nil, errors.New("it must be an http or https URL with a host, such as http://connect:8083")
+	case u.RawQuery != "" || u.Fragment != "":
+		return nil, errors.New("it may have a path prefix, but no query or fragment")
+	}
+	return u, nil
+}
+
+// CheckAccess makes a brief attempt to reach the cluster, and returns only a
+// failure that waiting cannot cure: a certificate, credentials or the wrong cluster.
+func (c *Client) CheckAccess(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
+	defer cancel()
+	if err := c.catchUp(ctx, true); errors.Is(err, ErrAccess) {
+		return err
+	}
+	return nil
+}
+
+// Workers returns a client for each configured address, which never fails over.
+func (c *Client) Workers() []*Client {
+	clients := make([]*Client, len(c.config.URLs))
+	for i := range clients {
+		config := c.config
+		config.URLs = c.config.URLs[i : i+1]
+		clients[i] = &Client{config: config, http: c.http, workers: newWorkers(config.URLs)}
+	}
+	return clients
+}
+
+// URL is the address in use.
+func (c *Client) URL() string {
+	return c.workers.current().base
+}

@@ -1,0 +1,119 @@
+package lifecycle
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"terraform-provider-kafka-connect/internal/connect"
+	"terraform-provider-kafka-connect/internal/connectorconfig"
+)
+
+// Creation is a connector to create.
+type Creation struct {
+	Declaration connectorconfig.Declaration
+	// State is Running if empty.
+	State connect.State
+	Wait  Wait
+	// Seed or OffsetsFrom, the name of another connector, gives offsets to start from.
+	Seed        OffsetMove
+	OffsetsFrom string
+}
+
+func (n Creation) seeds() bool { return len(n.Seed.Entries) > 0 || n.OffsetsFrom != "" }
+
+// Supported returns an error if the worker is too old for the creation.
+func (n Creation) Supported(ctx context.Context, client *connect.Client) error {
+	if n.seeds() || cmp.Or(n.State, connect.Running) != connect.Running {
+		return client.Require(ctx, connect.FeatureInitialState)
+	}
+	return nil
+}
+
+// Create stores a new connector and waits for it. It returns the connector
+// whenever it exists afterwards, with or without an error.
+func (c *Connector) Create(ctx context.Context, n Creation) (*connect.Info, error) {
+	unlock, err := c.lock(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+	c.redactor.AddDeclaration(n.Declaration)
+	n.State = cmp.Or(n.State, connect.Running)
+	if err := n.Supported(ctx, c.client); err != nil {
+		return nil, err
+	}
+
+	leftover, err := c.claimName(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if n.seeds() {
+		return c.createSeeded(ctx, n)
+	}
+	info, err := c.store(ctx, n.Declaration, n.State)
+	if err != nil || !n.Wait.Enabled {
+		return info, err
+	}
+	if n.State != connect.Running {
+		return info, c.awaitRest(ctx, n.State, connect.Connector{Info: info})
+	}
+	if leftover {
+		return info, c.proveConfig(ctx, nil, connectorconfig.Write{}, goal{state: n.State, settle: n.Wait.Settle})
+	}
+	return info, c.await(ctx, goal{state: n.State, settle: n.Wait.Settle})
+}
+
+// claimName makes sure that the name is free, so that a config read back after
+// a lost reply can only be ours. It reports whether a deleted connector of that
+// name has left task statuses that could be mistaken for the new one's.
+func (c *Connector) claimName(ctx context.Context) (leftover bool, err error) {
+	status, err := c.client.Status(ctx, c.name)
+	if err != nil || status == nil {
+		return false, err
+	}
+	exists, err := c.client.Exists(ctx, c.name)
+	if exists {
+		return false, connect.ErrAlreadyExists
+	}
+	if err == nil {
+		status, err = c.client.Status(ctx, c.name)
+	}
+	if err != nil || status == nil {
+		return false, err
+	}
+	for _, task := range status.Tasks {
+		leftover = leftover || task.State != connect.Unassigned
+	}
+	return leftover, nil
+}
+
+func (c *Connector) store(ctx context.Context, d connectorconfig.Declaration, state connect.State) (*connect.Info, error) {
+	config := d.Merged()
+	info, err := c.client.CreateConnector(ctx, configWrite(d, config), state)
+	if info != nil {
+		c.asked = state
+	}
+	return info, c.explainWrite(ctx, config, err)
+}
+
+func configWrite(d connectorconfig.Declaration, config map[string]string) connect.ConfigWrite {
+	return connect.ConfigWrite{Name: d.Name, Config: config, Matches: func(stored map[string]string) bool { return d.Matches(config, stored) }}
+}
+
+// explainWrite prepares the error of a config write to be shown.
+func (c *Connector) explainWrite(ctx context.Context, config map[string]string, err error) error {
+	if !isRefusal(err) || errors.Is(err, connect.ErrAlreadyExists) {
+		return err
+	}
+	if errors.Is(err, connect.ErrUnknownPlugin) {
+		return errors.New(c.unknownClass(ctx, config[connectorconfig.ClassKey]))
+	}
+	c.learnSecrets(ctx, config)
+	if errors.Is(err, connect.ErrStoredButFailed) {
+		if live, lookupErr := c.Current(ctx); lookupErr == nil && HasFailure(live) {
+			return &UnhealthyError{Detail: c.Describe(ctx, live).Failures()}
+		}
+	}
+	return err
+}

@@ -1,0 +1,94 @@
+package lifecycle
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"terraform-provider-kafka-connect/internal/connect"
+)
+
+// Condition is how a connector stands against the state wanted of it.
+type Condition int
+
+// Conditions.
+const (
+	Pending Condition = iota
+	Healthy
+	Broken
+)
+
+// Verdict is a condition, and the reason when it is not Healthy.
+type Verdict struct {
+	Condition Condition
+	Reason    string
+}
+
+// Assess judges a connector and its tasks by one status.
+func Assess(live connect.Connector, want connect.State) Verdict {
+	if live.Status == nil {
+		return Verdict{Pending, "no worker has started it yet"}
+	}
+	var failed, lagging string
+	switch state := live.Status.Connector.State; {
+	case state == connect.Failed && want != connect.Stopped:
+		failed = "the connector is FAILED"
+	case state != want:
+		return Verdict{Pending, fmt.Sprintf("the connector is %s", state)}
+	}
+	for _, task := range Tasks(live) {
+		reason := fmt.Sprintf("task %d is %s", task.ID, task.State)
+		if task.State == connect.Failed && want != connect.Stopped {
+			failed = cmp.Or(failed, reason)
+		} else if task.State != want {
+			lagging = cmp.Or(lagging, reason)
+		}
+	}
+	switch {
+	// A failure settles the matter at once, except that a pause must still reach the other tasks.
+	case lagging != "" && (failed == "" || want == connect.Paused):
+		return Verdict{Pending, lagging}
+	case failed != "":
+		return Verdict{Broken, failed}
+	}
+	return Verdict{Condition: Healthy}
+}
+
+// RunState is the state that a connector was last asked for, as far as its
+// status shows. FAILED hides a pause, unless a task shows it.
+func RunState(live connect.Connector) connect.State {
+	if live.Status == nil {
+		return connect.Running
+	}
+	switch state := live.Status.Connector.State; {
+	case state == connect.Paused, state == connect.Stopped:
+		return state
+	case state != connect.Running && slices.ContainsFunc(Tasks(live), func(t connect.TaskStatus) bool { return t.State == connect.Paused }):
+		return connect.Paused
+	}
+	return connect.Running
+}
+
+// Tasks returns a status for each task that exists, in order. Statuses of
+// removed tasks linger, and a new task has none at first.
+func Tasks(live connect.Connector) []connect.TaskStatus {
+	reported := map[int]connect.InstanceStatus{}
+	if live.Status != nil {
+		for _, task := range live.Status.Tasks {
+			reported[task.ID] = task.InstanceStatus
+		}
+	}
+	tasks := make([]connect.TaskStatus, len(live.Info.Tasks))
+	for i, id := range live.Info.Tasks {
+		tasks[i] = connect.TaskStatus{ID: id.Task, InstanceStatus: reported[id.Task]}
+		tasks[i].State = cmp.Or(tasks[i].State, connect.Unassigned)
+	}
+	slices.SortFunc(tasks, func(a, b connect.TaskStatus) int { return cmp.Compare(a.ID, b.ID) })
+	return tasks
+}
+
+// HasFailure reports whether the connector or any of its tasks is FAILED.
+func HasFailure(live connect.Connector) bool {
+	return live.Status != nil && (live.Status.Connector.State == connect.Failed ||
+		slices.ContainsFunc(Tasks(live), func(t connect.TaskStatus) bool { return t.State == connect.Failed }))
+}

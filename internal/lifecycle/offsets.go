@@ -1,0 +1,158 @@
+package lifecycle
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"terraform-provider-kafka-connect/internal/connect"
+)
+
+// readBackLimit is how long offsets that were accepted may take to show.
+const readBackLimit = 5 * time.Second
+
+// Moved is an offset write that has been confirmed.
+type Moved struct {
+	Type string
+	// Previous, written back, undoes the move.
+	Previous []connect.Offset
+	// Unrestored is the state that the connector could not be returned to, if any.
+	Unrestored connect.State
+}
+
+// MoveOffsets stops the connector, writes its offsets and restores its run
+// state. After the write is confirmed, nothing is an error: a second try would
+// move the offsets twice.
+func (c *Connector) MoveOffsets(ctx context.Context, move OffsetMove, wait Wait) (*Moved, error) {
+	unlock, err := c.lock(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+
+	moved, stopped, err := c.stopAndMove(ctx, move)
+	if stopped == nil {
+		return nil, err
+	}
+	restoreErr := stopped.restore(ctx)
+	if moved == nil {
+		return nil, errors.Join(err, restoreErr)
+	}
+	if restoreErr != nil {
+		moved.Unrestored = stopped.earlier
+		c.observer.Warn("Offsets moved, but the connector is still stopped",
+			fmt.Sprintf("The offsets are written, but %s\n\nThe next apply only sets the state; it does not write offsets again.", restoreErr))
+		return moved, nil
+	}
+
+	switch {
+	case !wait.Enabled:
+	case stopped.earlier == connect.Running:
+		err = c.await(ctx, goal{state: connect.Running, settle: wait.Settle, needsTasks: len(stopped.before.Info.Tasks) > 0})
+	case stopped.earlier == connect.Paused:
+		err = c.awaitRest(ctx, connect.Paused, stopped.before)
+	}
+	if err != nil {
+		c.observer.Warn("Offsets moved, but the connector is not seen healthy", err.Error())
+	}
+	return moved, nil
+}
+
+// stopAndMove returns a halt once it has tried to stop the connector, and a Moved once the write is confirmed.
+func (c *Connector) stopAndMove(ctx context.Context, move OffsetMove) (*Moved, *halt, error) {
+	live, stored, err := c.StoredOffsets(ctx, connect.FeatureWriteOffsets)
+	if err == nil {
+		err = move.Check(live.Info.Type, stored)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	stopped, err := c.halt(ctx, live)
+	if err == nil {
+		stored, err = c.client.Offsets(ctx, c.name) // tasks commit as they stop
+	}
+	if err == nil {
+		err = move.Check(live.Info.Type, stored)
+	}
+	if err == nil {
+		err = c.writeOffsets(ctx, move, stored)
+	}
+	if err != nil {
+		if isRefusal(err) {
+			c.learnSecrets(ctx, live.Info.Config)
+		}
+		return nil, stopped, err
+	}
+	return &Moved{Type: live.Info.Type, Previous: move.undo(stored)}, stopped, nil
+}
+
+// writeOffsets writes to a stopped connector, and reads back.
+func (c *Connector) writeOffsets(ctx context.Context, move OffsetMove, before []connect.Offset) error {
+	var err error
+	if move.Reset {
+		err = c.client.ResetOffsets(ctx, c.name)
+	} else {
+		err = c.client.AlterOffsets(ctx, c.name, move.offsets())
+	}
+	if err != nil && !errors.Is(err, connect.ErrOutcomeUnknown) {
+		return c.explainRefusedOffsets(ctx, move, before, err)
+	}
+
+	stored, readErr := c.readBack(ctx, move)
+	switch {
+	case readErr == nil && move.isStored(stored):
+		return nil
+	case err != nil:
+		return fmt.Errorf("%w. Look at the kafka-connect_connector_offsets data source before you apply again", err)
+	case readErr != nil:
+		c.observer.Warn("Offsets were not read back", fmt.Sprintf("Connect accepted the offsets of %q, but reading them failed: %s", c.name, readErr))
+		return nil
+	}
+	return fmt.Errorf("the offsets were accepted, but are not what is stored now. Something else writes to them, "+
+		"such as a consumer in the same group. Stored and wanted:\n%s", move.Preview(move.Type, stored))
+}
+
+func (c *Connector) readBack(ctx context.Context, move OffsetMove) ([]connect.Offset, error) {
+	ctx, cancel := outlast(ctx)
+	defer cancel()
+	ctx, cancel = context.WithTimeout(ctx, cleanupTime/2) // leaves time to resume
+	defer cancel()
+	for start := time.Now(); ; {
+		stored, err := c.client.Offsets(ctx, c.name)
+		if err != nil || move.isStored(stored) || time.Since(start) > readBackLimit {
+			return stored, err
+		}
+		if err := c.client.Sleep(ctx, minPollPause); err != nil {
+			return nil, err
+		}
+	}
+}
+
+// explainRefusedOffsets also takes back the partitions that were written before the refusal.
+func (c *Connector) explainRefusedOffsets(ctx context.Context, move OffsetMove, before []connect.Offset, err error) error {
+	if move.Type == connect.TypeSink && strings.Contains(err.Error(), "Failed to") {
+		err = fmt.Errorf("%w. Connect gives no more detail; check that each topic and partition exists", err)
+	}
+	if len(move.Entries) < 2 || !isRefusal(err) {
+		return err
+	}
+	ctx, cancel := outlast(ctx)
+	defer cancel()
+	stored, undoErr := c.client.Offsets(ctx, c.name)
+	now := byPartition(stored)
+	var undo []connect.Offset
+	for _, offset := range move.undo(before) {
+		if now[offset.Partition.String()].String() != offset.Offset.String() {
+			undo = append(undo, offset)
+		}
+	}
+	if undoErr == nil && len(undo) > 0 {
+		undoErr = c.client.AlterOffsets(ctx, c.name, undo)
+	}
+	if undoErr != nil {
+		return fmt.Errorf("%w\nSome partitions may have been written, and taking that back failed: %w", err, undoErr)
+	}
+	return err
+}

@@ -1,0 +1,103 @@
+package lifecycle
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"terraform-provider-kafka-connect/internal/connect"
+)
+
+// The pause between lists grows with their cost, so that polling never keeps a worker busy.
+const (
+	minPollPause = 100 * time.Millisecond
+	maxPollPause = time.Second
+)
+
+// snapshot is one list of started connectors. It is shared, so nothing may change it.
+type snapshot map[string]connect.Connector
+
+// poller lets any number of operations share each list request.
+type poller struct {
+	client *connect.Client
+
+	mu       sync.Mutex
+	newest   *round
+	lastGood snapshot
+}
+
+// round is one list request. It is abandoned when nobody waits for it any more.
+type round struct {
+	started bool
+	waiters int
+	abandon context.CancelFunc
+
+	done      chan struct{}
+	result    snapshot
+	err       error
+	restUntil time.Time
+}
+
+// latest returns the newest list, and requests one only if there is none yet.
+func (p *poller) latest(ctx context.Context) (snapshot, error) {
+	p.mu.Lock()
+	if known := p.lastGood; known != nil {
+		p.mu.Unlock()
+		return known, nil
+	}
+	return p.joinAndUnlock(ctx, true)
+}
+
+// next returns a list whose request starts after the call.
+func (p *poller) next(ctx context.Context) (snapshot, error) {
+	p.mu.Lock()
+	return p.joinAndUnlock(ctx, false)
+}
+
+func (p *poller) joinAndUnlock(ctx context.Context, evenIfStarted bool) (snapshot, error) {
+	r := p.newest
+	if r == nil || r.waiters == 0 || (r.started && !evenIfStarted) {
+		shared, abandon := context.WithCancel(context.WithoutCancel(ctx))
+		r = &round{abandon: abandon, done: make(chan struct{})}
+		go p.run(shared, r, p.newest)
+		p.newest = r
+	}
+	r.waiters++
+	p.mu.Unlock()
+
+	defer p.leave(r)
+	select {
+	case <-r.done:
+		return r.result, r.err
+	case <-ctx.Done():
+		return nil, p.client.Ended(ctx)
+	}
+}
+
+func (p *poller) leave(r *round) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if r.waiters--; r.waiters == 0 {
+		r.abandon()
+	}
+}
+
+func (p *poller) run(ctx context.Context, r, previous *round) {
+	defer close(r.done)
+	if previous != nil {
+		<-previous.done
+		time.Sleep(time.Until(previous.restUntil))
+	}
+	p.mu.Lock()
+	r.started = true
+	p.mu.Unlock()
+
+	start := time.Now()
+	r.result, r.err = p.client.ListStarted(ctx)
+	r.restUntil = time.Now().Add(min(max(2*time.Since(start), minPollPause), maxPollPause))
+	if r.err == nil {
+		p.mu.Lock()
+		p.lastGood = r.result
+		p.mu.Unlock()
+	}
+}

@@ -1,0 +1,108 @@
+package lifecycle
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"sync"
+	"time"
+
+	"terraform-provider-kafka-connect/internal/connect"
+	"terraform-provider-kafka-connect/internal/connectorconfig"
+)
+
+// learnTimeout bounds the questions asked only to redact a message.
+const learnTimeout = 5 * time.Second
+
+// pluginKeys are the keys that one class types as PASSWORD.
+type pluginKeys struct {
+	mu        sync.Mutex
+	known     bool
+	passwords []string
+}
+
+// PasswordKeys returns the keys of config that its plugins type as PASSWORD. It asks once per class.
+func (c *Cluster) PasswordKeys(ctx context.Context, config map[string]string) (connectorconfig.PasswordKeys, error) {
+	keys := connectorconfig.PasswordKeys{}
+	for prefix, class := range connectorconfig.PluginClasses(config) {
+		passwords, err := c.passwordsOf(ctx, class)
+		if err != nil {
+			return keys, fmt.Errorf("asking which keys of %s are passwords: %w", class, err)
+		}
+		for _, key := range passwords {
+			keys[prefix+key] = true
+		}
+	}
+	return keys, nil
+}
+
+func (c *Cluster) passwordsOf(ctx context.Context, class string) ([]string, error) {
+	c.mu.Lock()
+	if c.pluginKeys[class] == nil {
+		c.pluginKeys[class] = &pluginKeys{}
+	}
+	plugin := c.pluginKeys[class]
+	c.mu.Unlock()
+
+	plugin.mu.Lock()
+	defer plugin.mu.Unlock()
+	if plugin.known || class == "" || connectorconfig.HasPlaceholder(class) {
+		return plugin.passwords, nil
+	}
+	definitions, err := c.client.PluginKeys(ctx, class)
+	if err != nil && !isRefusal(err) { // a class that is missing or broken declares nothing
+		return nil, err
+	}
+	for _, definition := range definitions {
+		if definition.IsPassword() {
+			plugin.passwords = append(plugin.passwords, definition.Name)
+		}
+	}
+	plugin.known = true
+	return plugin.passwords, nil
+}
+
+// isRefusal reports whether the cluster answered, and the answer was no.
+func isRefusal(err error) bool {
+	failure, ok := errors.AsType[*connect.Error](err)
+	return ok && failure.StatusCode >= http.StatusBadRequest && !errors.Is(err, connect.ErrAccess) && !errors.Is(err, connect.ErrUnreachable)
+}
+
+// learnSecrets teaches the redactor what only the worker knows, before text
+// from the worker is shown. It reports whether it learnt all that can be learnt.
+func (c *Connector) learnSecrets(ctx context.Context, config map[string]string) bool {
+	ctx, cancel := context.WithTimeout(ctx, learnTimeout)
+	defer cancel()
+	passwords, err := c.cluster.PasswordKeys(ctx, config)
+	c.redactor.AddConfig(config, passwords)
+	if err != nil {
+		return false
+	}
+	for key, value := range config {
+		// Validation echoes what placeholders resolve to, except in passwords.
+		if connectorconfig.HasPlaceholder(value) && !passwords[key] {
+			_, err := c.askWorker(ctx, config)
+			return err == nil || isRefusal(err)
+		}
+	}
+	return true
+}
+
+// askWorker validates a config, and teaches the redactor the secrets in the answer.
+func (c *Connector) askWorker(ctx context.Context, config map[string]string) ([]connect.ValidatedKey, error) {
+	keys, err := c.client.Validate(ctx, config[connectorconfig.ClassKey], config)
+	for _, key := range keys {
+		c.redactor.AddResolved(config[key.Value.Name], key.Value.Value)
+	}
+	c.redactor.AddConfig(config, passwordsAmong(keys))
+	return keys, err
+}
+
+func passwordsAmong(keys []connect.ValidatedKey) connectorconfig.PasswordKeys {
+	passwords := connectorconfig.PasswordKeys{}
+	for _, key := range keys {
+		passwords[key.Definition.Name] = key.Definition.IsPassword()
+	}
+	return passwords
+}

@@ -1,0 +1,160 @@
+package lifecycle
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"terraform-provider-kafka-connect/internal/connect"
+	"terraform-provider-kafka-connect/internal/connectorconfig"
+)
+
+// exitTime covers a rebalance and the 5 s that a deleted connector's tasks
+// get to commit their last offsets. Nothing shows when they are done.
+const exitTime = 9 * time.Second
+
+// createSeeded creates the connector stopped, gives it offsets and only then lets it run.
+func (c *Connector) createSeeded(ctx context.Context, n Creation) (info *connect.Info, err error) {
+	var donor *halt
+	if n.OffsetsFrom != "" {
+		source := c.cluster.Connector(n.OffsetsFrom, c.observer)
+		source.redactor.AddDeclaration(n.Declaration)
+		unlock, lockErr := source.lock(ctx)
+		if lockErr != nil {
+			return nil, lockErr
+		}
+		defer unlock()
+		defer func() {
+			if err != nil && donor != nil {
+				err = errors.Join(err, donor.restore(ctx))
+			}
+		}()
+		if n.Seed, donor, err = source.handOver(ctx, n.Declaration); err != nil {
+			return nil, fmt.Errorf("taking offsets from %q: %w", n.OffsetsFrom, err)
+		}
+	}
+
+	if info, err = c.store(ctx, n.Declaration, connect.Stopped); err != nil {
+		return info, err
+	}
+	stored := connect.Connector{Info: info}
+	seeded, err := c.seed(ctx, stored, n.Seed)
+	if err != nil {
+		// It has never run, so removing it loses nothing.
+		if removeErr := c.removeAnyway(ctx); removeErr != nil {
+			return info, errors.Join(err, removeErr)
+		}
+		return nil, err
+	}
+
+	if n.State != connect.Stopped {
+		err = c.ask(ctx, n.State)
+	}
+	switch {
+	case err != nil || !n.Wait.Enabled:
+	case n.State == connect.Running:
+		err = c.await(ctx, goal{state: n.State, settle: n.Wait.Settle})
+	default:
+		err = c.awaitRest(ctx, n.State, stored)
+	}
+	if err != nil && donor != nil && donor.earlier != connect.Stopped {
+		err = errors.Join(err, c.unseed(ctx, stored, seeded))
+	}
+	return info, err
+}
+
+// seed writes the entries whose partitions have no offset, so that a replacement never rewinds.
+func (c *Connector) seed(ctx context.Context, live connect.Connector, move OffsetMove) (OffsetMove, error) {
+	if err := c.awaitStopped(ctx, live); err != nil {
+		return move, err
+	}
+	stored, err := c.client.Offsets(ctx, c.name)
+	if err != nil {
+		return move, err
+	}
+	known := byPartition(stored)
+	move.Entries = slices.DeleteFunc(slices.Clone(move.Entries), func(e OffsetEntry) bool {
+		return e.Offset == nil || known[e.Partition.String()] != nil
+	})
+	if err := move.Check(live.Info.Type, stored); err != nil || len(move.Entries) == 0 {
+		return move, err
+	}
+	return move, c.writeOffsets(ctx, move, stored)
+}
+
+// unseed takes a failed successor out of the way of its donor, which is about
+// to run again. The next attempt then starts from the donor's newer offsets.
+func (c *Connector) unseed(ctx context.Context, live connect.Connector, seeded OffsetMove) error {
+	ctx, cancel := outlast(ctx)
+	defer cancel()
+	_, err := c.halt(ctx, live)
+	if err == nil && len(seeded.Entries) > 0 {
+		for i := range seeded.Entries {
+			seeded.Entries[i].Offset = nil
+		}
+		err = c.writeOffsets(ctx, seeded, nil)
+	}
+	if err != nil {
+		return fmt.Errorf("stopping connector %q and taking back its offsets: %w", c.name, err)
+	}
+	return nil
+}
+
+// handOver returns the connector's final offsets. If it still exists, it is left stopped.
+func (c *Connector) handOver(ctx context.Context, successor connectorconfig.Declaration) (OffsetMove, *halt, error) {
+	var stopped *halt
+	live, err := c.Current(ctx)
+	switch {
+	case errors.Is(err, connect.ErrNotFound):
+		move, err := c.offsetsOfDeleted(ctx, successor)
+		return move, nil, err
+	case err == nil:
+		stopped, err = c.halt(ctx, live)
+	}
+	if err != nil {
+		return OffsetMove{}, stopped, err
+	}
+	move, err := c.offsetsToInherit(ctx, live.Info.Type)
+	return move, stopped, err
+}
+
+// offsetsOfDeleted reads offsets that outlived their connector, through a stopped one of the same name.
+func (c *Connector) offsetsOfDeleted(ctx context.Context, standIn connectorconfig.Declaration) (move OffsetMove, err error) {
+	if err := c.client.Sleep(ctx, time.Until(c.deletedAt.Add(exitTime))); err != nil {
+		return move, err
+	}
+	standIn.Name = c.name
+	info, err := c.store(ctx, standIn, connect.Stopped)
+	if info == nil {
+		return move, err
+	}
+	if err == nil {
+		move, err = c.offsetsToInherit(ctx, info.Type)
+	}
+	return move, errors.Join(err, c.removeAnyway(ctx))
+}
+
+func (c *Connector) offsetsToInherit(ctx context.Context, connectorType string) (OffsetMove, error) {
+	move := OffsetMove{Type: connectorType}
+	offsets, err := c.client.Offsets(ctx, c.name)
+	if err == nil && len(offsets) == 0 {
+		err = errors.New("no offsets are stored under that name. Check offsets_from, or remove it to start without them")
+	}
+	for _, offset := range offsets {
+		move.Entries = append(move.Entries, OffsetEntry{Partition: offset.Partition, Offset: offset.Offset})
+	}
+	return move, err
+}
+
+// removeAnyway deletes a connector that has never run, even if ctx has ended.
+func (c *Connector) removeAnyway(ctx context.Context) error {
+	ctx, cancel := outlast(ctx)
+	defer cancel()
+	if err := c.client.DeleteConnector(ctx, c.name); err != nil {
+		return fmt.Errorf("removing the stopped connector %q again: %w", c.name, err)
+	}
+	c.asked = ""
+	return nil
+}

@@ -1,0 +1,69 @@
+package lifecycle
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"time"
+
+	"terraform-provider-kafka-connect/internal/connect"
+	"terraform-provider-kafka-connect/internal/connectorconfig"
+)
+
+// PlanTimeout bounds what a plan asks the worker beyond the refresh.
+const PlanTimeout = 10 * time.Second
+
+var (
+	missingKey = regexp.MustCompile(`(?i)Missing required configuration|value is required|Must configure one of`)
+	// wrongValue matches the messages of Kafka's own parsers and range checks.
+	wrongValue = regexp.MustCompile(`(?i)Not a number of type|Expected value to be|Expected a comma separated list|Value must be (at least|no more than)|` +
+		`String must be (one of|non-empty)|mutually exclusive|An? (positive |non-negative )?(integer|long value) is expected|Either 'true' or 'false'|Value must be one of`)
+)
+
+// Finding is something wrong with a config. Key is empty if it is about no one key.
+type Finding struct {
+	Key     string
+	Message string
+	// Incurable means that only a change to the config can cure it.
+	Incurable bool
+}
+
+// Validate asks the worker about a config. Not being able to ask is a finding too.
+func (c *Connector) Validate(ctx context.Context, config map[string]string) ([]Finding, connectorconfig.PasswordKeys) {
+	ctx, cancel := context.WithTimeout(ctx, PlanTimeout)
+	defer cancel()
+	keys, err := c.askWorker(ctx, config)
+	switch {
+	case errors.Is(err, connect.ErrUnknownPlugin):
+		return []Finding{{Key: connectorconfig.ClassKey, Message: c.unknownClass(ctx, config[connectorconfig.ClassKey])}}, nil
+	case err != nil:
+		return []Finding{{
+			Message:   fmt.Sprintf("The worker gave no verdict: %s", err),
+			Incurable: isRefusal(err) && missingKey.MatchString(err.Error()), // a sink without topics, before Kafka 3.7
+		}}, nil
+	}
+	return findings(config, keys), passwordsAmong(keys)
+}
+
+func findings(config map[string]string, keys []connect.ValidatedKey) []Finding {
+	var found []Finding
+	for _, key := range keys {
+		name, messages := key.Value.Name, key.Value.Errors
+		if len(messages) == 0 {
+			continue
+		}
+		value, given := config[name]
+		incurable := slices.IndexFunc(messages, func(message string) bool {
+			return (!given || value == "") && missingKey.MatchString(message) ||
+				given && !connectorconfig.HasPlaceholder(value) && wrongValue.MatchString(message)
+		})
+		// Later messages about a key only follow from the first.
+		finding := Finding{Key: name, Message: messages[max(incurable, 0)], Incurable: incurable >= 0}
+		if !slices.ContainsFunc(found, func(f Finding) bool { return f.Message == finding.Message }) {
+			found = append(found, finding)
+		}
+	}
+	return found
+}

@@ -1,0 +1,114 @@
+package lifecycle
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"terraform-provider-kafka-connect/internal/connect"
+)
+
+const (
+	// absenceCheck is how often a connector that is missing from the list is looked up.
+	absenceCheck = 5 * time.Second
+	// progressEvery is how often a wait that goes on says why.
+	progressEvery = 5 * time.Second
+	// After a restart is accepted, old statuses stand until the tasks have
+	// stopped, which a worker allows 5 s. Meanwhile a connector on the same
+	// worker shows RESTARTING; on another worker nothing shows.
+	restartLag       = 500 * time.Millisecond
+	remoteRestartLag = 5500 * time.Millisecond
+)
+
+// Wait says whether to wait for health, and how long it must hold.
+type Wait struct {
+	Enabled bool
+	Settle  time.Duration
+}
+
+// UnhealthyError means that a connector has settled in a state other than the one wanted.
+type UnhealthyError struct {
+	Detail string
+	// LostTasks is set when nothing has failed, but the tasks are gone.
+	LostTasks bool
+}
+
+func (e *UnhealthyError) Error() string { return e.Detail }
+
+func isUnhealthy(err error) bool {
+	_, ok := errors.AsType[*UnhealthyError](err)
+	return ok
+}
+
+// goal is what to wait for.
+type goal struct {
+	state  connect.State
+	settle time.Duration
+	// restartedAt, if set, is when a restart was accepted.
+	restartedAt time.Time
+	// needsTasks is set when the connector had tasks before it was resumed.
+	needsTasks bool
+}
+
+// poll calls done with each new list until it returns true. When it runs out
+// of time, its error gives the last reason that done returned.
+func (c *Connector) poll(ctx context.Context, purpose string, done func(snapshot) (ok bool, reason string)) error {
+	reason := "Connect has not shown its status"
+	lastSeen, lastProgress := time.Now(), time.Now()
+	for {
+		connectors, err := c.cluster.poller.next(ctx)
+		if _, listed := connectors[c.name]; listed {
+			lastSeen = time.Now()
+		} else if err == nil && time.Since(lastSeen) > absenceCheck {
+			_, err = c.client.Connector(ctx, c.name)
+			lastSeen = time.Now()
+		}
+		if err != nil {
+			return fmt.Errorf("waiting for connector %q %s (%s): %w", c.name, purpose, reason, err)
+		}
+		var ok bool
+		if ok, reason = done(connectors); ok {
+			return nil
+		}
+		if time.Since(lastProgress) > progressEvery {
+			c.observer.Progress(fmt.Sprintf("Waiting for connector %q %s: %s", c.name, purpose, reason))
+			lastProgress = time.Now()
+		}
+	}
+}
+
+// await waits until the connector has settled, and returns an UnhealthyError
+// unless it did so as wanted. FAILED has to settle too, as a start may flap.
+func (c *Connector) await(ctx context.Context, g goal) error {
+	var live connect.Connector
+	w := watch{name: c.name}
+	err := c.poll(ctx, "to be "+strings.ToLower(string(g.state)), func(connectors snapshot) (bool, string) {
+		live = connectors[c.name]
+		reason := Assess(live, g.state).Reason
+		if reason == "" {
+			reason = fmt.Sprintf("it has not yet been steady for %s", g.settle)
+		}
+		return w.settled(connectors, g.state, g.settle, time.Now()) && time.Since(g.restartedAt) > lagAfterRestart(live), reason
+	})
+	switch {
+	case err != nil:
+		return err
+	case HasFailure(live):
+		return &UnhealthyError{Detail: c.Describe(ctx, live).Failures()}
+	case g.needsTasks && isTaskless(live):
+		return &UnhealthyError{LostTasks: true, Detail: fmt.Sprintf("Connector %q had tasks before it was resumed and has none now. Its worker, %s, could not generate "+
+			"task configs or send them to the leader; that worker's log says why.", c.name, live.Status.Connector.WorkerID)}
+	}
+	return nil
+}
+
+func lagAfterRestart(live connect.Connector) time.Duration {
+	for _, task := range Tasks(live) {
+		if task.WorkerID != live.Status.Connector.WorkerID {
+			return remoteRestartLag
+		}
+	}
+	return restartLag
+}

@@ -1,0 +1,47 @@
+package provider
+
+import (
+	"context"
+	"maps"
+
+	"github.com/hashicorp/terraform-plugin-framework-timeouts/action/timeouts"
+	"github.com/hashicorp/terraform-plugin-framework/action"
+	"github.com/hashicorp/terraform-plugin-framework/action/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-kafka-connect/internal/lifecycle"
+)
+
+// actionModel is what every action takes.
+type actionModel struct {
+	Connector types.String   `tfsdk:"connector"`
+	Timeouts  timeouts.Value `tfsdk:"timeouts"`
+}
+
+func actionSchema(ctx context.Context, description string, own map[string]schema.Attribute) schema.Schema {
+	attributes := map[string]schema.Attribute{
+		"connector": schema.StringAttribute{Required: true, Validators: validName, MarkdownDescription: "Name of the connector."},
+	}
+	maps.Copy(attributes, own)
+	return schema.Schema{
+		MarkdownDescription: description + " It waits as the provider's `wait_for_healthy` and `settle_time` say. Needs Terraform 1.14.",
+		Attributes:          attributes,
+		Blocks:              map[string]schema.Block{"timeouts": timeouts.BlockWithOpts(ctx, timeouts.Opts{InvokeDescription: timeoutDescription})},
+	}
+}
+
+// invoke runs a procedure on the action's connector, with progress.
+func (s *actionSession) invoke(ctx context.Context, model actionModel, resp *action.InvokeResponse, failure string,
+	run func(context.Context, *lifecycle.Connector) error,
+) {
+	report := s.online(model.Connector.ValueString(), &resp.Diagnostics)
+	ctx, cancel := withTimeout(ctx, model.Timeouts.Invoke, &resp.Diagnostics)
+	defer cancel()
+	if resp.Diagnostics.HasError() {
+		return
+	}
+	report.progress = func(message string) { resp.SendProgress(action.InvokeProgressEvent{Message: message}) }
+	if err := run(ctx, report.connector()); err != nil {
+		report.fail(failure, err)
+	}
+}

@@ -1,0 +1,87 @@
+package provider
+
+import (
+	"context"
+
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/list"
+	"github.com/hashicorp/terraform-plugin-framework/list/schema"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-kafka-connect/internal/connect"
+	"terraform-provider-kafka-connect/internal/lifecycle"
+)
+
+var _ list.ListResourceWithConfigure = (*connectorResource)(nil)
+
+func (*connectorResource) ListResourceConfigSchema(_ context.Context, _ list.ListResourceSchemaRequest, resp *list.ListResourceSchemaResponse) {
+	resp.Schema = schema.Schema{
+		MarkdownDescription: "Lists connectors for `terraform query`, which can then generate their `import` blocks and configuration, without secrets. Needs Terraform 1.14.",
+		Attributes: map[string]schema.Attribute{
+			"names":       schema.ListAttribute{Optional: true, ElementType: types.StringType, MarkdownDescription: namesFilterDescription + " Default: all."},
+			"name_regex":  schema.StringAttribute{Optional: true, Validators: validRegexp, MarkdownDescription: nameRegexFilterDescription},
+			"type":        schema.StringAttribute{Optional: true, Validators: validType, MarkdownDescription: typeFilterDescription},
+			"class":       schema.StringAttribute{Optional: true, MarkdownDescription: classFilterDescription},
+			"state":       schema.StringAttribute{Optional: true, Validators: validAnyState, MarkdownDescription: stateFilterDescription},
+			"failed_only": schema.BoolAttribute{Optional: true, MarkdownDescription: failedOnlyFilterDescription},
+		},
+	}
+}
+
+func (r *connectorResource) List(ctx context.Context, req list.ListRequest, stream *list.ListResultsStream) {
+	var diags diag.Diagnostics
+	fleet := r.selectForList(ctx, req, &diags)
+	if diags.HasError() {
+		stream.Results = list.ListResultsStreamDiagnostics(diags)
+		return
+	}
+	stream.Results = func(yield func(list.ListResult) bool) {
+		ctx, cancel := context.WithTimeout(ctx, defaultTimeout)
+		defer cancel()
+		names := fleet.Names()
+		for i, name := range names {
+			result := r.listResult(ctx, req, name, fleet.Connectors[name])
+			last := int64(i+1) == req.Limit
+			if last && len(names) > i+1 {
+				r.report("", &result.Diagnostics).warnf("Not all connectors are listed",
+					"%d connectors match, but the list block's limit is %d. Set limit higher.", len(names), req.Limit)
+			}
+			if !yield(result) || last {
+				return
+			}
+		}
+	}
+}
+
+func (r *connectorResource) selectForList(ctx context.Context, req list.ListRequest, diags *diag.Diagnostics) lifecycle.Fleet {
+	var config filterModel
+	diags.Append(req.Config.Get(ctx, &config)...)
+	report := r.online("", diags)
+	if diags.HasError() {
+		return lifecycle.Fleet{}
+	}
+	ctx, cancel := context.WithTimeout(ctx, defaultTimeout)
+	defer cancel()
+	return config.selectFleet(ctx, report, nil)
+}
+
+// listResult describes a connector as an import would.
+func (r *connectorResource) listResult(ctx context.Context, req list.ListRequest, name string, live connect.Connector) list.ListResult {
+	result := req.NewListResult(ctx)
+	result.DisplayName = name
+	result.Diagnostics.Append(result.Identity.Set(ctx, connectorIdentity{types.StringValue(name)})...)
+	if !req.IncludeResource {
+		return result
+	}
+	var model connectorModel
+	result.Diagnostics.Append(result.Resource.SetAttribute(ctx, path.Root("name"), name)...)
+	result.Diagnostics.Append(result.Resource.Get(ctx, &model)...)
+	report := r.report(name, &result.Diagnostics)
+	if _, err := model.observe(ctx, report, live, &connectorPrivate{Imported: true}); err != nil {
+		report.fail("Cannot read connector", err)
+		return result
+	}
+	result.Diagnostics.Append(result.Resource.Set(ctx, model)...)
+	return result
+}

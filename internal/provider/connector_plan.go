@@ -1,0 +1,234 @@
+package provider
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-kafka-connect/internal/connect"
+	"terraform-provider-kafka-connect/internal/connectorconfig"
+	"terraform-provider-kafka-connect/internal/lifecycle"
+)
+
+func (r *connectorResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
+	var config, state connectorModel
+	exists := !req.State.Raw.IsNull()
+	if exists {
+		resp.Diagnostics.Append(req.State.Get(ctx, &state)...)
+	}
+	private := loadPrivate[connectorPrivate](ctx, req.Private, &resp.Diagnostics)
+	if req.Plan.Raw.IsNull() {
+		// A connector replaced with create_before_destroy is planned for destroy
+		// too, but only during the apply, after its successor's creation.
+		private.Destroying = state.ResetOffsetsOnDestroy.ValueBool() && !r.created.Load()
+		savePrivate(ctx, resp.Private, private, &resp.Diagnostics)
+		return
+	}
+	if resp.Diagnostics.Append(req.Config.Get(ctx, &config)...); resp.Diagnostics.HasError() {
+		return
+	}
+	if private.Destroying {
+		private.Destroying = false
+		savePrivate(ctx, resp.Private, private, &resp.Diagnostics)
+	}
+
+	p := &connectorPlan{
+		connectorResource: r, config: config, state: state, private: private,
+		report: r.report(config.Name.ValueString(), &resp.Diagnostics),
+		change: state.changeTo(config, private),
+		known:  fullyKnown(ctx, config.Name, config.Config, config.ConfigSensitive, config.ConfigWO, config.IgnoreConfigKeys),
+		repeat: r.replanning(req),
+	}
+	p.report.redactor.AddDeclaration(p.change.Next)
+	if !p.repeat {
+		warnOfPlainSecrets(p.report, connectorconfig.PasswordKeys{}.SecretKeys(p.change.Next.Plain))
+	}
+
+	if !exists || !config.Name.Equal(state.Name) {
+		resp.Diagnostics.Append(resp.Plan.Set(ctx, p.creation(ctx, exists))...)
+	} else if plan, changed := p.update(ctx); changed {
+		resp.Diagnostics.Append(resp.Plan.Set(ctx, plan)...)
+	} else {
+		resp.Plan.Raw = req.State.Raw
+	}
+}
+
+// connectorPlan is the planning of one connector.
+type connectorPlan struct {
+	*connectorResource
+	report        *reporter
+	config, state connectorModel
+	private       connectorPrivate
+	change        connectorconfig.Change
+	// known is set when nothing that goes into the connector's config is unknown.
+	known bool
+	// repeat is set when the user has already seen this plan's warnings.
+	repeat bool
+}
+
+// applying is the plan for any create or update.
+func (p *connectorPlan) applying() connectorModel {
+	plan := p.config
+	plan.ID, plan.Type, plan.AppliedAt = plan.Name, types.StringUnknown(), types.StringUnknown()
+	plan.LastRestart = types.ObjectNull(lastRestartType)
+	plan.ConfigWO = types.MapNull(types.StringType)
+	// State never holds a null map, because a later {} could not be planned as one.
+	for _, m := range []*types.Map{&plan.Config, &plan.ConfigSensitive} {
+		if m.IsNull() {
+			*m = stringMap(nil)
+		}
+	}
+	return plan
+}
+
+func (p *connectorPlan) creation(ctx context.Context, renamed bool) connectorModel {
+	donor := p.config.OffsetsFrom.ValueString()
+	if renamed && p.config.OffsetsFrom.IsNull() && p.config.InitialOffsets.IsNull() {
+		p.report.warnf("Offsets stay with the old name", "Connect keeps offsets by connector name, so the replacement for %[1]q starts afresh: "+
+			"a sink reads its topics again, and a source snapshots again.\n\nTo carry on where it left off, set offsets_from = %[1]q.", p.state.Name.ValueString())
+	}
+	if p.offline != nil {
+		return p.applying()
+	}
+
+	requireAtPlan(ctx, p.report, p.config.creation(p.report.diags).Supported)
+	p.requireReset(ctx)
+	if donor != "" && !p.repeat {
+		ctx, cancel := context.WithTimeout(ctx, lifecycle.PlanTimeout)
+		defer cancel()
+		if _, err := p.cluster.Connector(donor, p.report).Cached(ctx); err == nil {
+			p.report.warnf("Another connector will be stopped", "Connector %q will be stopped, so that this one can take over its offsets. "+
+				"It stays stopped, unless the creation fails or this apply destroys it.", donor)
+		}
+	}
+	if p.known {
+		p.validateOnWorker(ctx, p.report, p.change.Next, p.change.Next.Merged())
+	}
+	return p.applying()
+}
+
+func (p *connectorPlan) requireReset(ctx context.Context) {
+	if p.config.ResetOffsetsOnDestroy.ValueBool() {
+		requireAtPlan(ctx, p.report, feature(connect.FeatureWriteOffsets))
+	}
+}
+
+// update returns the plan, and whether there is anything to do.
+func (p *connectorPlan) update(ctx context.Context) (connectorModel, bool) {
+	if held := p.change.StillHeld(); len(held) > 0 && !p.repeat && p.known {
+		p.report.warnf("Secrets are not managed", "The import kept these keys out of state, and updates leave them as they are: %s.\n\n"+
+			"Declare them in config_wo or config_sensitive, or list them in ignore_config_keys.", lifecycle.Enumerate(held, ", "))
+	}
+	edited := !p.sameMap(ctx, p.config.Config, p.state.Config) || !p.sameMap(ctx, p.config.ConfigSensitive, p.state.ConfigSensitive) || p.change.Rotated
+	reasons := p.hiddenChanges(ctx)
+	rewrites := edited || len(reasons) > 0
+
+	plan := p.applying()
+	plan.LastRestart = p.state.LastRestart
+	switch attempt, due := p.config.restartDue(p.state, p.private); {
+	case p.private.Unproven && (p.config.WaitForHealthy.IsUnknown() || p.config.wait(p.wait).Enabled):
+		reasons = append(reasons, "Its last update did not end healthy. What has failed will be restarted and checked again; "+
+			"set wait_for_healthy = false to stop that.")
+	case p.config.AutoRestart.IsUnknown() || !fullyKnown(ctx, p.config.AutoRestart):
+		plan.LastRestart = types.ObjectUnknown(lastRestartType)
+	case due:
+		plan.LastRestart = types.ObjectUnknown(lastRestartType)
+		reasons = append(reasons, fmt.Sprintf("auto_restart will restart what has failed (attempt %d of %d).", attempt, p.config.restartPolicy().maxAttempts))
+	}
+	if len(reasons) > 0 && !p.repeat {
+		p.report.Warn("Connector will be updated", strings.Join(reasons, "\n"))
+	}
+	if !rewrites && len(reasons) == 0 && p.sameSettings() {
+		return plan, false
+	}
+
+	class := func(d connectorconfig.Declaration) string { return d.Merged()[connectorconfig.ClassKey] }
+	if !p.config.ConfigSensitive.IsUnknown() && !p.config.ConfigWO.IsUnknown() && class(p.change.Next) != "" && class(p.change.Next) == class(p.change.Prior) {
+		plan.Type = p.state.Type
+	}
+	if p.offline == nil {
+		p.checkOnWorker(ctx, rewrites)
+	}
+	return plan, true
+}
+
+// sameMap reports whether the prior map can stand for the configured one.
+func (p *connectorPlan) sameMap(ctx context.Context, configured, prior types.Map) bool {
+	switch {
+	case configured.Equal(prior):
+		return true
+	case configured.IsNull():
+	case prior.IsNull(), !fullyKnown(ctx, configured):
+		return false
+	case p.repeat:
+		return false // the first plan, of an update, had the configured map, and this one must agree
+	}
+	return connectorconfig.Equivalent(knownStrings(configured), knownStrings(prior))
+}
+
+func (p *connectorPlan) sameSettings() bool {
+	a, b := p.config, p.state
+	return a.IgnoreConfigKeys.Equal(b.IgnoreConfigKeys) && a.State.Equal(b.State) && a.WaitForHealthy.Equal(b.WaitForHealthy) &&
+		a.SettleTime.Equal(b.SettleTime) && a.RestartTriggers.Equal(b.RestartTriggers) && a.AutoRestart.Equal(b.AutoRestart) &&
+		a.InitialOffsets.Equal(b.InitialOffsets) && a.OffsetsFrom.Equal(b.OffsetsFrom) &&
+		a.ResetOffsetsOnDestroy.Equal(b.ResetOffsetsOnDestroy) && a.Timeouts.Equal(b.Timeouts)
+}
+
+// hiddenChanges gives the reasons to write the config that a plan's diff cannot show.
+func (p *connectorPlan) hiddenChanges(ctx context.Context) []string {
+	var reasons []string
+	next := p.change.Next
+	strays := slices.DeleteFunc(slices.Clone(p.private.StrayKeys), func(key string) bool { return next.Declares(key) || next.Ignores(key) })
+	if len(strays) > 0 {
+		reasons = append(reasons, fmt.Sprintf("Secrets that were added on the cluster will be removed: %s. "+
+			"To keep them, declare them or list them in ignore_config_keys.", lifecycle.Enumerate(strays, ", ")))
+	}
+
+	switch {
+	case p.config.ConfigWO.IsUnknown() && p.change.Versioned:
+	case !p.change.Versioned && !fullyKnown(ctx, p.config.ConfigWO), len(next.WriteOnly) > 0 && !p.change.Versioned && p.offline != nil:
+		reasons = append(reasons, "config_wo cannot be compared with the cluster until apply. It is sent only if it differs.")
+	case !slices.Equal(keysOf(next.WriteOnly), p.private.WriteOnlyKeys):
+		reasons = append(reasons, "Keys were added to or removed from config_wo.")
+	case len(next.WriteOnly) > 0 && p.offline == nil:
+		write, _ := p.pendingWrite(ctx)
+		differing := slices.DeleteFunc(write.Changed, func(key string) bool { return !slices.Contains(p.private.WriteOnlyKeys, key) })
+		if len(differing) > 0 {
+			reasons = append(reasons, fmt.Sprintf("config_wo differs from the cluster in: %s.", lifecycle.Enumerate(differing, ", ")))
+		}
+	}
+	return reasons
+}
+
+// pendingWrite works out what an update would send, from the list that the refresh used.
+func (p *connectorPlan) pendingWrite(ctx context.Context) (connectorconfig.Write, bool) {
+	ctx, cancel := withTimeout(ctx, p.state.Timeouts.Read, p.report.diags)
+	defer cancel()
+	live, err := p.report.connector().Cached(ctx)
+	if err != nil {
+		p.report.fail("Cannot read connector", err)
+		return connectorconfig.Write{}, false
+	}
+	write, err := p.change.Against(live.Info.Config)
+	if err != nil && p.known {
+		p.report.fail("Cannot update connector", err)
+	}
+	return write, err == nil
+}
+
+func (p *connectorPlan) checkOnWorker(ctx context.Context, rewrites bool) {
+	if stateOf(p.config.State) == connect.Stopped {
+		requireAtPlan(ctx, p.report, feature(connect.FeatureStop))
+	}
+	p.requireReset(ctx)
+	if !rewrites || !p.known || p.planValidation == validationOff {
+		return
+	}
+	if write, ok := p.pendingWrite(ctx); ok && len(write.Changed) > 0 {
+		p.validateOnWorker(ctx, p.report, p.change.Next, write.Config)
+	}
+}

@@ -1,0 +1,170 @@
+package provider
+
+import (
+	"context"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-framework-timeouts/resource/timeouts"
+	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
+	"github.com/hashicorp/terraform-plugin-framework-validators/setvalidator"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/resource/identityschema"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema/planmodifier"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema/stringplanmodifier"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
+)
+
+const connectorTypeName = typeName + "_connector"
+
+var (
+	_ resource.ResourceWithConfigure      = (*connectorResource)(nil)
+	_ resource.ResourceWithIdentity       = (*connectorResource)(nil)
+	_ resource.ResourceWithImportState    = (*connectorResource)(nil)
+	_ resource.ResourceWithModifyPlan     = (*connectorResource)(nil)
+	_ resource.ResourceWithMoveState      = (*connectorResource)(nil)
+	_ resource.ResourceWithValidateConfig = (*connectorResource)(nil)
+)
+
+type connectorResource struct{ resourceSession }
+
+func (*connectorResource) Metadata(_ context.Context, _ resource.MetadataRequest, resp *resource.MetadataResponse) {
+	resp.TypeName = connectorTypeName
+}
+
+func (*connectorResource) IdentitySchema(_ context.Context, _ resource.IdentitySchemaRequest, resp *resource.IdentitySchemaResponse) {
+	resp.IdentitySchema = identityschema.Schema{Attributes: map[string]identityschema.Attribute{
+		"name": identityschema.StringAttribute{RequiredForImport: true, Description: "Name of the connector."},
+	}}
+}
+
+func (*connectorResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
+	// The version stays 0, as in Mongey/kafka-connect, whose state is a subset of this.
+	resp.Schema = schema.Schema{
+		MarkdownDescription: "A connector. An apply succeeds only once it and its tasks are in the state asked for, on the config just written.",
+		Attributes: map[string]schema.Attribute{
+			"name": schema.StringAttribute{
+				Required: true, Validators: validName, PlanModifiers: []planmodifier.String{stringplanmodifier.RequiresReplace()},
+				MarkdownDescription: "Name of the connector, without `/ \\ % ; { }` or outer white space. " +
+					"A change replaces the connector, and its offsets stay with the old name unless `offsets_from` is set.",
+			},
+			// Both maps are Computed only so that an equivalent prior map can be planned.
+			"config": schema.MapAttribute{
+				Optional: true, Computed: true, ElementType: types.StringType,
+				MarkdownDescription: "The connector's config. One of the three maps must hold `connector.class`. `name` is optional, and a null value counts as absent.",
+			},
+			"config_sensitive": schema.MapAttribute{
+				Optional: true, Computed: true, Sensitive: true, ElementType: types.StringType,
+				MarkdownDescription: "Config that plans hide but state keeps. It wins over `config`.",
+			},
+			"config_wo": schema.MapAttribute{
+				Optional: true, WriteOnly: true, Sensitive: true, ElementType: types.StringType,
+				MarkdownDescription: "Config that is never in state or plan files. It wins over the other two maps. " +
+					"Each plan compares it with the cluster, so rotation and drift need no version. Needs Terraform or OpenTofu 1.11.",
+			},
+			"config_wo_version": schema.Int64Attribute{
+				Optional: true,
+				MarkdownDescription: "If set, a change of this number plans the update, and differing `config_wo` values do not. " +
+					"For short-lived credentials, and for workers that mask values. Default: unset.",
+			},
+			"ignore_config_keys": schema.SetAttribute{
+				Optional: true, ElementType: types.StringType, Validators: []validator.Set{setvalidator.ValueStringsAre(validIgnored)},
+				MarkdownDescription: "Keys, or `prefix*`, that someone else owns. They are never drift, and updates keep their live values. " +
+					"One that is also declared is sent at creation and whenever its declared value changes. Default: none.",
+			},
+			"state": schema.StringAttribute{
+				Optional: true, Validators: validRunState,
+				MarkdownDescription: "`running`, `paused` or `stopped`, in any letter case. Changing it sends no config. " +
+					"Default: the connector starts running, and a pause by hand is left alone. " +
+					"`stopped` needs Kafka 3.5, and creating a connector paused or stopped needs 3.7.",
+			},
+			"wait_for_healthy": schema.BoolAttribute{
+				Optional: true, MarkdownDescription: "Whether to wait until the connector and its tasks are in the state asked for. Default: the provider's.",
+			},
+			"settle_time": schema.StringAttribute{
+				Optional: true, Validators: validDuration,
+				MarkdownDescription: "How long the running connector must hold steady to count as healthy. Default: the provider's.",
+			},
+			"restart_triggers": schema.MapAttribute{
+				Optional: true, ElementType: types.StringType,
+				MarkdownDescription: "A change restarts the connector and its tasks, as after a secret behind `${file:…}` is rotated or a plugin is upgraded. " +
+					"Removing the whole map restarts nothing. Default: none.",
+			},
+			"auto_restart": schema.SingleNestedAttribute{
+				Optional: true,
+				MarkdownDescription: "When a refresh finds the connector or a task failed, plan an update that restarts what failed. " +
+					"Paused and stopped connectors are left alone. `{}` takes the defaults. Default: only warn.",
+				Attributes: map[string]schema.Attribute{
+					"max_attempts": schema.Int64Attribute{
+						Optional: true, Validators: []validator.Int64{int64validator.AtLeast(1)},
+						MarkdownDescription: "Restarts before the failure counts as persistent. A healthy refresh resets the count. Default: `3`.",
+					},
+					"grace_period": schema.StringAttribute{
+						Optional: true, Validators: validDuration, MarkdownDescription: "Least time between attempts. Default: `5m`.",
+					},
+				},
+			},
+			"initial_offsets": schema.SingleNestedAttribute{
+				Optional: true, Attributes: offsetEntryAttributes(false),
+				MarkdownDescription: "Offsets to start from, written at creation for partitions that have none. Later edits change nothing. " +
+					"Default: none. Needs Kafka 3.7.",
+			},
+			"offsets_from": schema.StringAttribute{
+				Optional: true, Validators: validName,
+				MarkdownDescription: "Name of a connector, existing or deleted, whose offsets to start from. If it exists it is stopped, and resumed should the creation fail. " +
+					"Used at creation only, for partitions that have no offset. Conflicts with `initial_offsets`. Default: none. Needs Kafka 3.7.",
+			},
+			"reset_offsets_on_destroy": schema.BoolAttribute{
+				Optional:            true,
+				MarkdownDescription: "Delete the offsets when the connector is destroyed, but not when it is replaced. Default: `false`. Needs Kafka 3.6.",
+			},
+
+			"id":   schema.StringAttribute{Computed: true, MarkdownDescription: "The same as `name`."},
+			"type": schema.StringAttribute{Computed: true, MarkdownDescription: "`source` or `sink`."},
+			"applied_at": schema.StringAttribute{
+				Computed: true, MarkdownDescription: "Time of the last create or update, in RFC 3339. Null after an import.",
+			},
+			"last_restart": schema.SingleNestedAttribute{
+				Computed: true, MarkdownDescription: "The last attempt by `auto_restart`, or null.",
+				Attributes: map[string]schema.Attribute{
+					"at":         schema.StringAttribute{Computed: true, MarkdownDescription: "Its time, in RFC 3339."},
+					"attempt":    schema.Int64Attribute{Computed: true, MarkdownDescription: "Its number since the connector was last healthy, from 1."},
+					"root_cause": schema.StringAttribute{Computed: true, MarkdownDescription: "The failure that led to it, redacted."},
+				},
+			},
+		},
+		Blocks: map[string]schema.Block{
+			"timeouts": timeouts.Block(ctx, timeouts.Opts{
+				Create: true, CreateDescription: timeoutDescription,
+				Read: true, ReadDescription: timeoutDescription,
+				Update: true, UpdateDescription: timeoutDescription,
+				Delete: true, DeleteDescription: timeoutDescription,
+			}),
+		},
+	}
+}
+
+const timeoutDescription = "Limit for the whole operation, with its retries and waits. Default: `5m`."
+
+// MoveState serves a moved block that is applied along with a change of the provider's source.
+func (*connectorResource) MoveState(context.Context) []resource.StateMover {
+	return []resource.StateMover{{StateMover: func(ctx context.Context, req resource.MoveStateRequest, resp *resource.MoveStateResponse) {
+		if req.SourceTypeName != connectorTypeName || !strings.HasSuffix(req.SourceProviderAddress, typeName) || req.SourceSchemaVersion != 0 {
+			return
+		}
+		state, err := req.SourceRawState.UnmarshalWithOpts(resp.TargetState.Schema.Type().TerraformType(ctx),
+			tfprotov6.UnmarshalOpts{ValueFromJSONOpts: tftypes.ValueFromJSONOpts{IgnoreUndefinedAttributes: true}})
+		if err != nil {
+			resp.Diagnostics.AddError("Cannot read the state to move", sentence(err.Error()))
+			return
+		}
+		resp.TargetState.Raw = state
+		savePrivate(ctx, resp.TargetPrivate, loadPrivate[connectorPrivate](ctx, req.SourcePrivate, &resp.Diagnostics), &resp.Diagnostics)
+		var moved connectorModel
+		resp.Diagnostics.Append(resp.TargetState.Get(ctx, &moved)...)
+		resp.Diagnostics.Append(resp.TargetIdentity.Set(ctx, connectorIdentity{moved.Name})...)
+	}}}
+}

@@ -1,0 +1,66 @@
+package provider
+
+import (
+	"context"
+
+	"github.com/hashicorp/terraform-plugin-framework-timeouts/datasource/timeouts"
+	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+)
+
+// readTimeouts is the part of every data source's model that holds its timeouts block.
+type readTimeouts struct {
+	Timeouts timeouts.Value `tfsdk:"timeouts"`
+}
+
+func (t readTimeouts) limit() timeouts.Value { return t.Timeouts }
+
+func dataSourceSchema(ctx context.Context, description string, attributes map[string]schema.Attribute) schema.Schema {
+	return schema.Schema{
+		MarkdownDescription: description,
+		Attributes:          attributes,
+		Blocks:              map[string]schema.Block{"timeouts": timeouts.BlockWithOpts(ctx, timeouts.Opts{ReadDescription: timeoutDescription})},
+	}
+}
+
+// read decodes a data source's arguments into model, has fill complete it, and saves it.
+func (s *dataSourceSession) read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse,
+	model interface{ limit() timeouts.Value }, fill func(context.Context, *reporter),
+) {
+	resp.Diagnostics.Append(req.Config.Get(ctx, model)...)
+	report := s.online("", &resp.Diagnostics)
+	limited, cancel := withTimeout(ctx, model.limit().Read, &resp.Diagnostics)
+	defer cancel()
+	if resp.Diagnostics.HasError() {
+		return
+	}
+	if fill(limited, report); !resp.Diagnostics.HasError() {
+		resp.Diagnostics.Append(resp.State.Set(ctx, model)...)
+	}
+}
+
+// about narrows a reporter to one connector.
+func (r *reporter) about(name types.String) *reporter {
+	return r.session.report(name.ValueString(), r.diags)
+}
+
+func computedString(description string) schema.StringAttribute {
+	return schema.StringAttribute{Computed: true, MarkdownDescription: description}
+}
+
+func computedInt(description string) schema.Int64Attribute {
+	return schema.Int64Attribute{Computed: true, MarkdownDescription: description}
+}
+
+func computedBool(description string) schema.BoolAttribute {
+	return schema.BoolAttribute{Computed: true, MarkdownDescription: description}
+}
+
+func computedStrings(description string) schema.ListAttribute {
+	return schema.ListAttribute{Computed: true, ElementType: types.StringType, MarkdownDescription: description}
+}
+
+func computedObjects(description string, attributes map[string]schema.Attribute) schema.ListNestedAttribute {
+	return schema.ListNestedAttribute{Computed: true, MarkdownDescription: description, NestedObject: schema.NestedAttributeObject{Attributes: attributes}}
+}

@@ -1,0 +1,49 @@
+package provider
+
+import (
+	"context"
+
+	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-kafka-connect/internal/connect"
+)
+
+type offsetsDataSource struct{ dataSourceSession }
+
+type offsetsDataModel struct {
+	readTimeouts
+	Connector types.String `tfsdk:"connector"`
+	Sink      types.List   `tfsdk:"sink"`
+	Source    types.List   `tfsdk:"source"`
+}
+
+func (*offsetsDataSource) Metadata(_ context.Context, req datasource.MetadataRequest, resp *datasource.MetadataResponse) {
+	resp.TypeName = req.ProviderTypeName + "_connector_offsets"
+}
+
+func (*offsetsDataSource) Schema(ctx context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {
+	resp.Schema = dataSourceSchema(ctx, "The offsets that a connector has committed, in the shape that the resources take. Needs Kafka 3.5.", map[string]schema.Attribute{
+		"connector": schema.StringAttribute{Required: true, Validators: validName, MarkdownDescription: "Name of the connector, which must exist."},
+		"sink": schema.ListAttribute{
+			Computed: true, ElementType: sinkOffsetType, MarkdownDescription: "A sink's offsets, sorted by topic and partition. Empty for a source.",
+		},
+		"source": schema.ListAttribute{
+			Computed: true, ElementType: sourceOffsetType, MarkdownDescription: "A source's partitions and offsets as JSON, sorted by partition. Empty for a sink.",
+		},
+	})
+}
+
+func (d *offsetsDataSource) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
+	var model offsetsDataModel
+	d.read(ctx, req, resp, &model, func(ctx context.Context, report *reporter) {
+		report = report.about(model.Connector)
+		live, offsets, err := report.connector().StoredOffsets(ctx, connect.FeatureReadOffsets)
+		if err != nil {
+			report.fail("Cannot read offsets", err)
+			return
+		}
+		model.Sink, model.Source = offsetLists(live.Info.Type, offsets)
+	})
+}

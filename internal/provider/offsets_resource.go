@@ -1,0 +1,120 @@
+package provider
+
+import (
+	"context"
+	"maps"
+
+	"github.com/hashicorp/terraform-plugin-framework-timeouts/resource/timeouts"
+	"github.com/hashicorp/terraform-plugin-framework/attr"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-kafka-connect/internal/connect"
+	"terraform-provider-kafka-connect/internal/lifecycle"
+)
+
+var (
+	_ resource.ResourceWithConfigure      = (*offsetsResource)(nil)
+	_ resource.ResourceWithImportState    = (*offsetsResource)(nil)
+	_ resource.ResourceWithModifyPlan     = (*offsetsResource)(nil)
+	_ resource.ResourceWithValidateConfig = (*offsetsResource)(nil)
+)
+
+type offsetsResource struct{ resourceSession }
+
+type offsetsModel struct {
+	Connector types.String   `tfsdk:"connector"`
+	Sink      types.List     `tfsdk:"sink"`
+	Source    types.List     `tfsdk:"source"`
+	Reset     types.Bool     `tfsdk:"reset"`
+	Triggers  types.Map      `tfsdk:"triggers"`
+	Timeouts  timeouts.Value `tfsdk:"timeouts"`
+
+	ID        types.String `tfsdk:"id"`
+	AppliedAt types.String `tfsdk:"applied_at"`
+	Previous  types.Object `tfsdk:"previous"`
+}
+
+type offsetsPrivate struct {
+	// Imported makes the next update adopt the entries without writing them.
+	Imported bool `json:"imported,omitempty"`
+	// LeftStopped names a connector that still has to be put back into RestoreTo.
+	LeftStopped string        `json:"left_stopped,omitempty"`
+	RestoreTo   connect.State `json:"restore_to,omitempty"`
+}
+
+func (*offsetsResource) Metadata(_ context.Context, req resource.MetadataRequest, resp *resource.MetadataResponse) {
+	resp.TypeName = req.ProviderTypeName + "_connector_offsets"
+}
+
+func (*offsetsResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
+	attributes := map[string]schema.Attribute{
+		"connector": schema.StringAttribute{
+			Required: true, Validators: validName,
+			MarkdownDescription: "Name of the connector. Prefer text to a reference, since a connector whose apply is red would block its own repair. A change writes nothing.",
+		},
+		"reset": schema.BoolAttribute{
+			Optional: true, MarkdownDescription: "Delete all of the connector's offsets, in place of giving `sink` or `source`. Default: `false`.",
+		},
+		"triggers": schema.MapAttribute{
+			Optional: true, ElementType: types.StringType, MarkdownDescription: "Any change writes every entry again, or resets again. Default: none.",
+		},
+		"id":         schema.StringAttribute{Computed: true, MarkdownDescription: "The same as `connector`."},
+		"applied_at": schema.StringAttribute{Computed: true, MarkdownDescription: "Time of the last create or update, in RFC 3339, whether or not it wrote."},
+		"previous": schema.ObjectAttribute{
+			Computed: true, AttributeTypes: offsetListsType,
+			MarkdownDescription: "What the last write replaced, in the shape of `sink` and `source`. Paste it back to undo the write.",
+		},
+	}
+	maps.Copy(attributes, offsetEntryAttributes(true))
+	resp.Schema = schema.Schema{
+		MarkdownDescription: "Moves a connector's offsets, once: it stops the connector, writes, reads back and restores the run state. " +
+			"Progress afterwards is not drift, an edit writes only the entries that changed, and destroying it changes nothing. Needs Kafka 3.6.",
+		Attributes: attributes,
+		Blocks: map[string]schema.Block{
+			"timeouts": timeouts.Block(ctx, timeouts.Opts{
+				Create: true, CreateDescription: timeoutDescription,
+				Read: true, ReadDescription: timeoutDescription,
+				Update: true, UpdateDescription: timeoutDescription,
+			}),
+		},
+	}
+}
+
+func (*offsetsResource) ValidateConfig(ctx context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
+	var config offsetsModel
+	if resp.Diagnostics.Append(req.Config.Get(ctx, &config)...); resp.Diagnostics.HasError() {
+		return
+	}
+	switch move := config.move(&resp.Diagnostics); {
+	case config.Sink.IsNull() && config.Source.IsNull() && config.Reset.IsNull():
+		resp.Diagnostics.AddError("No offsets to write", "Set one of sink, source and reset.")
+	case move.Reset && len(move.Entries) > 0:
+		resp.Diagnostics.AddAttributeError(path.Root("reset"), "Conflicting offsets", "A reset deletes all offsets. Set reset or give entries, not both.")
+	}
+}
+
+func (m offsetsModel) move(diags *diag.Diagnostics) lifecycle.OffsetMove {
+	move := parseOffsets(path.Empty(), m.Sink, m.Source, diags)
+	move.Reset = m.Reset.ValueBool()
+	return move
+}
+
+// moveSince is what this plan writes, given the state before it, which is nil at creation.
+func (m offsetsModel) moveSince(state *offsetsModel, private offsetsPrivate, diags *diag.Diagnostics) lifecycle.OffsetMove {
+	switch {
+	case private.Imported:
+		return lifecycle.OffsetMove{}
+	case state == nil, !maps.Equal(knownStrings(m.Triggers), knownStrings(state.Triggers)):
+		return m.move(diags)
+	}
+	return m.move(diags).Since(state.move(diags))
+}
+
+func previousOffsets(moved lifecycle.Moved) types.Object {
+	sink, source := offsetLists(moved.Type, moved.Previous)
+	return types.ObjectValueMust(offsetListsType, map[string]attr.Value{"sink": sink, "source": source})
+}

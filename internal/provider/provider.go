@@ -1,0 +1,146 @@
+// Package provider maps Terraform's types and plans onto the procedures of package lifecycle.
+package provider
+
+import (
+	"context"
+
+	"github.com/hashicorp/terraform-plugin-framework-validators/listvalidator"
+	"github.com/hashicorp/terraform-plugin-framework/action"
+	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	"github.com/hashicorp/terraform-plugin-framework/function"
+	"github.com/hashicorp/terraform-plugin-framework/list"
+	"github.com/hashicorp/terraform-plugin-framework/provider"
+	"github.com/hashicorp/terraform-plugin-framework/provider/schema"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+)
+
+const typeName = "kafka-connect"
+
+var (
+	_ provider.ProviderWithActions       = (*connectProvider)(nil)
+	_ provider.ProviderWithFunctions     = (*connectProvider)(nil)
+	_ provider.ProviderWithListResources = (*connectProvider)(nil)
+)
+
+type connectProvider struct {
+	version string
+}
+
+// New returns the constructor of a provider of the given version.
+func New(version string) func() provider.Provider {
+	return func() provider.Provider { return &connectProvider{version: version} }
+}
+
+func (p *connectProvider) Metadata(_ context.Context, _ provider.MetadataRequest, resp *provider.MetadataResponse) {
+	resp.TypeName, resp.Version = typeName, p.version
+}
+
+func (p *connectProvider) Schema(_ context.Context, _ provider.SchemaRequest, resp *provider.SchemaResponse) {
+	text := func(description string) schema.StringAttribute {
+		return schema.StringAttribute{Optional: true, MarkdownDescription: description}
+	}
+	secret := func(description string) schema.StringAttribute {
+		return schema.StringAttribute{Optional: true, Sensitive: true, MarkdownDescription: description}
+	}
+	resp.Schema = schema.Schema{
+		MarkdownDescription: "Manages connectors and their offsets through the Kafka Connect REST API.",
+		Attributes: map[string]schema.Attribute{
+			"url": text("Address of a worker or of a gateway in front of the cluster, with a path prefix if it needs one. " +
+				"Required here or in `KAFKA_CONNECT_URL`. It may be unknown at plan."),
+			"failover_urls": schema.ListAttribute{
+				Optional: true, ElementType: types.StringType, Validators: []validator.List{listvalidator.NoNullValues()},
+				MarkdownDescription: "Other workers of the same cluster, used when `url` does not answer. " +
+					"Writes go straight to the leader if it is among them. No other address is ever contacted. Default: none.",
+			},
+			"basic_auth_username": text("User name for basic authentication. Needs `basic_auth_password`."),
+			"basic_auth_password": secret("Password for basic authentication."),
+			"bearer_token":        secret("Token to send as `Authorization: Bearer`."),
+			"oauth2": schema.SingleNestedAttribute{
+				Optional:            true,
+				MarkdownDescription: "Gets tokens by the OAuth2 client credentials grant, and renews them. The TLS arguments apply to the token endpoint too.",
+				Attributes: map[string]schema.Attribute{
+					"token_url":     text("Token endpoint. Required here or in `KAFKA_CONNECT_OAUTH2_TOKEN_URL`."),
+					"client_id":     text("Client ID. Required here or in `KAFKA_CONNECT_OAUTH2_CLIENT_ID`."),
+					"client_secret": secret("Client secret. Required here or in `KAFKA_CONNECT_OAUTH2_CLIENT_SECRET`."),
+					"audience":      text("Sent as the `audience` parameter. Default: none."),
+					"scopes": schema.ListAttribute{
+						Optional: true, ElementType: types.StringType, Validators: []validator.List{listvalidator.NoNullValues()},
+						MarkdownDescription: "Scopes to ask for. Default: none.",
+					},
+				},
+			},
+			"tls_root_ca_file": text("Path of PEM certificates to trust besides the system's."),
+			"tls_root_ca_pem":  text("The same as `tls_root_ca_file`, as text."),
+			"tls_auth_crt":     text("Path of a PEM client certificate."),
+			"tls_auth_crt_pem": text("The same as `tls_auth_crt`, as text."),
+			"tls_auth_key":     text("Path of the client certificate's unencrypted PEM key."),
+			"tls_auth_key_pem": secret("The same as `tls_auth_key`, as text."),
+			"tls_auth_is_insecure": schema.BoolAttribute{
+				Optional:            true,
+				MarkdownDescription: "Accept any server certificate. Its variable is `KAFKA_CONNECT_TLS_IS_INSECURE`. Default: `false`.",
+			},
+			"headers": schema.MapAttribute{
+				Optional: true, Sensitive: true, ElementType: types.StringType,
+				MarkdownDescription: "Headers for every request to Connect. Default: none.",
+			},
+			"request_timeout":  text("Limit for one HTTP request. Default: `100s`, which is above the 90 s after which a worker gives up."),
+			"kafka_cluster_id": text("Refuse any worker that reports another Kafka cluster. It cannot tell apart two Connect clusters on one Kafka. Default: no check."),
+			"wait_for_healthy": schema.BoolAttribute{
+				Optional:            true,
+				MarkdownDescription: "Whether resources and actions wait until the connector and its tasks are in the state asked for. Default: `true`.",
+			},
+			"settle_time": text("How long a running connector must hold steady to count as healthy. " +
+				"Default: `5s`, since a stock broker holds back a new sink's first record for 3 s."),
+			"plan_validation": text("How a plan treats the worker's verdict on a new or changed config. `auto` fails on what only a change to the config can cure " +
+				"and warns of the rest, `strict` fails on everything, `off` does not ask. Default: `auto`."),
+		},
+	}
+}
+
+func (p *connectProvider) Configure(ctx context.Context, req provider.ConfigureRequest, resp *provider.ConfigureResponse) {
+	s := &session{offline: errUnknownConfig, wait: defaultWait}
+	if req.Config.Raw.IsFullyKnown() {
+		var model providerModel
+		if resp.Diagnostics.Append(req.Config.Get(ctx, &model)...); resp.Diagnostics.HasError() {
+			return
+		}
+		userAgent := "terraform-provider-kafka-connect/" + p.version + " Terraform/" + req.TerraformVersion
+		s = model.open(ctx, userAgent, &resp.Diagnostics)
+	}
+	resp.ResourceData, resp.DataSourceData, resp.ActionData, resp.ListResourceData = s, s, s, s
+}
+
+func (p *connectProvider) Resources(context.Context) []func() resource.Resource {
+	return []func() resource.Resource{
+		func() resource.Resource { return &connectorResource{} },
+		func() resource.Resource { return &offsetsResource{} },
+	}
+}
+
+func (p *connectProvider) DataSources(context.Context) []func() datasource.DataSource {
+	return []func() datasource.DataSource{
+		func() datasource.DataSource { return &clusterDataSource{} },
+		func() datasource.DataSource { return &connectorDataSource{} },
+		func() datasource.DataSource { return &connectorsDataSource{} },
+		func() datasource.DataSource { return &offsetsDataSource{} },
+		func() datasource.DataSource { return &pluginsDataSource{} },
+		func() datasource.DataSource { return &tasksDataSource{} },
+	}
+}
+
+func (p *connectProvider) Actions(context.Context) []func() action.Action {
+	return []func() action.Action{
+		func() action.Action { return &restartAction{} },
+		func() action.Action { return &setStateAction{} },
+	}
+}
+
+func (p *connectProvider) ListResources(context.Context) []func() list.ListResource {
+	return []func() list.ListResource{func() list.ListResource { return &connectorResource{} }}
+}
+
+func (p *connectProvider) Functions(context.Context) []func() function.Function {
+	return []func() function.Function{newDecodeJSON, newDecodeProperties}
+}

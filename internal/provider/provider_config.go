@@ -1,0 +1,165 @@
+package provider
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/url"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"terraform-provider-kafka-connect/internal/connect"
+	"terraform-provider-kafka-connect/internal/lifecycle"
+)
+
+// Values of plan_validation.
+const (
+	validationAuto   = "auto"
+	validationStrict = "strict"
+	validationOff    = "off"
+)
+
+var defaultWait = lifecycle.Wait{Enabled: true, Settle: 5 * time.Second}
+
+type providerModel struct {
+	URL               types.String `tfsdk:"url"`
+	FailoverURLs      []string     `tfsdk:"failover_urls"`
+	BasicAuthUsername types.String `tfsdk:"basic_auth_username"`
+	BasicAuthPassword types.String `tfsdk:"basic_auth_password"`
+	BearerToken       types.String `tfsdk:"bearer_token"`
+	OAuth2            *oauth2Model `tfsdk:"oauth2"`
+	TLSRootCAFile     types.String `tfsdk:"tls_root_ca_file"`
+	TLSRootCAPEM      types.String `tfsdk:"tls_root_ca_pem"`
+	TLSAuthCrt        types.String `tfsdk:"tls_auth_crt"`
+	TLSAuthCrtPEM     types.String `tfsdk:"tls_auth_crt_pem"`
+	TLSAuthKey        types.String `tfsdk:"tls_auth_key"`
+	TLSAuthKeyPEM     types.String `tfsdk:"tls_auth_key_pem"`
+	TLSAuthIsInsecure types.Bool   `tfsdk:"tls_auth_is_insecure"`
+	Headers           types.Map    `tfsdk:"headers"`
+	RequestTimeout    types.String `tfsdk:"request_timeout"`
+	KafkaClusterID    types.String `tfsdk:"kafka_cluster_id"`
+	WaitForHealthy    types.Bool   `tfsdk:"wait_for_healthy"`
+	SettleTime        types.String `tfsdk:"settle_time"`
+	PlanValidation    types.String `tfsdk:"plan_validation"`
+}
+
+// open checks the arguments, and that nothing lasting bars the way to the cluster.
+func (m providerModel) open(ctx context.Context, userAgent string, diags *diag.Diagnostics) *session {
+	args := &arguments{diags: diags}
+	config := connect.Config{
+		UserAgent:      userAgent,
+		URLs:           args.urls(m),
+		Headers:        knownStrings(m.Headers),
+		TLS:            args.tls(m),
+		KafkaClusterID: setting("kafka_cluster_id", m.KafkaClusterID),
+		RequestTimeout: args.duration("request_timeout", m.RequestTimeout, connect.DefaultRequestTimeout),
+	}
+	config.Auth = args.auth(m, config)
+	if config.RequestTimeout == 0 {
+		args.reject("request_timeout", "it must be above zero")
+	}
+	s := &session{
+		wait: lifecycle.Wait{
+			Enabled: args.flag("wait_for_healthy", m.WaitForHealthy, defaultWait.Enabled),
+			Settle:  args.duration("settle_time", m.SettleTime, defaultWait.Settle),
+		},
+		planValidation: cmp.Or(setting("plan_validation", m.PlanValidation), validationAuto),
+	}
+	if v := s.planValidation; v != validationAuto && v != validationStrict && v != validationOff {
+		args.reject("plan_validation", `it must be "auto", "strict" or "off"`)
+	}
+	if len(config.URLs) == 0 || diags.HasError() {
+		s.offline = errNoURL
+		return s
+	}
+
+	client := connect.New(config)
+	s.cluster = lifecycle.NewCluster(client, args.secrets)
+	// One error here spares the user the same one for every resource.
+	if err := client.CheckAccess(ctx); err != nil {
+		s.report("", diags).fail("Cannot use the Kafka Connect cluster", err)
+	}
+	return s
+}
+
+// arguments reads provider arguments, which fall back to environment variables.
+type arguments struct {
+	diags *diag.Diagnostics
+	// secrets collects the credentials, to be redacted.
+	secrets []string
+}
+
+func variable(name string) string {
+	if name == "tls_auth_is_insecure" {
+		return "KAFKA_CONNECT_TLS_IS_INSECURE"
+	}
+	return "KAFKA_CONNECT_" + strings.ToUpper(name)
+}
+
+// setting treats an empty string as unset, as modules often pass one for that.
+func setting(name string, value types.String) string {
+	return cmp.Or(value.ValueString(), os.Getenv(variable(name)))
+}
+
+func (a *arguments) reject(name, problem string) {
+	a.diags.AddAttributeError(path.Root(name), "Invalid "+name, fmt.Sprintf("Check %s (or %s): %s.", name, variable(name), problem))
+}
+
+// rejectUnquoted is for arguments whose source line Terraform must not print, as it may hold a secret.
+func (a *arguments) rejectUnquoted(summary, detail string) {
+	a.diags.AddError(summary, detail)
+}
+
+func (a *arguments) flag(name string, value types.Bool, fallback bool) bool {
+	text := os.Getenv(variable(name))
+	if !value.IsNull() {
+		return value.ValueBool()
+	} else if text == "" {
+		return fallback
+	}
+	parsed, err := strconv.ParseBool(text)
+	if err != nil {
+		a.reject(name, "it must be true or false")
+	}
+	return parsed
+}
+
+func (a *arguments) duration(name string, value types.String, fallback time.Duration) time.Duration {
+	text := setting(name, value)
+	if text == "" {
+		return fallback
+	}
+	if err := checkDuration(text); err != nil {
+		a.reject(name, err.Error())
+		return fallback
+	}
+	return durationOr(types.StringValue(text), fallback)
+}
+
+func (a *arguments) urls(m providerModel) []*url.URL {
+	first := setting("url", m.URL)
+	if first == "" {
+		return nil
+	}
+	var urls []*url.URL
+	for i, text := range append([]string{first}, m.FailoverURLs...) {
+		parsed, err := connect.ParseURL(text)
+		switch {
+		case err == nil:
+			urls = append(urls, parsed)
+		case strings.Contains(text, "@"):
+			a.rejectUnquoted("Invalid url", fmt.Sprintf("Check url and failover_urls: %s. Put a password in basic_auth_password.", err))
+		case i == 0:
+			a.reject("url", err.Error())
+		default:
+			a.diags.AddAttributeError(path.Root("failover_urls").AtListIndex(i-1), "Invalid failover_urls", sentence(err.Error()))
+		}
+	}
+	return urls
+}

@@ -1,0 +1,91 @@
+package provider
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/hashicorp/terraform-plugin-framework/action"
+	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+
+	"terraform-provider-kafka-connect/internal/lifecycle"
+)
+
+const defaultTimeout = 5 * time.Minute
+
+var (
+	errUnknownConfig = errors.New("the provider's configuration depends on values that are not known until apply. " +
+		"Give a data source a depends_on on what the provider needs, or apply that first with -target")
+	errNoURL = errors.New("the provider has no address. Set url in the provider block, or KAFKA_CONNECT_URL")
+)
+
+// session is a configured provider. It lasts for one plan or one apply.
+type session struct {
+	cluster *lifecycle.Cluster
+	// offline says why there is no cluster.
+	offline        error
+	wait           lifecycle.Wait
+	planValidation string
+
+	// refreshed is set by any Read, which only a plan does, and created by any Create.
+	refreshed, created atomic.Bool
+	// said counts warnings by kind.
+	said sync.Map
+}
+
+// awaitsApply reports whether the cluster cannot be asked yet, because this apply will build it.
+func (s *session) awaitsApply() bool { return errors.Is(s.offline, errUnknownConfig) }
+
+// replanning reports whether this is the plan that Terraform repeats during an
+// apply. Nothing in the protocol says so, but Terraform offers deferral only
+// then. It is a hint: other CLIs never give it.
+func (s *session) replanning(req resource.ModifyPlanRequest) bool {
+	return req.ClientCapabilities.DeferralAllowed && !s.refreshed.Load()
+}
+
+// online returns a reporter for work on the cluster, or nil after adding an error.
+func (s *session) online(name string, diags *diag.Diagnostics) *reporter {
+	r := s.report(name, diags)
+	if s.offline != nil {
+		r.fail("No Kafka Connect cluster to talk to", s.offline)
+		return nil
+	}
+	return r
+}
+
+// withTimeout applies one timeout of a timeouts block.
+func withTimeout(ctx context.Context, timeout func(context.Context, time.Duration) (time.Duration, diag.Diagnostics), diags *diag.Diagnostics) (context.Context, context.CancelFunc) {
+	limit, problems := timeout(ctx, defaultTimeout)
+	diags.Append(problems...)
+	return context.WithTimeout(ctx, limit)
+}
+
+// The framework configures each kind of object through its own method, and with nil data during validation.
+type (
+	resourceSession   struct{ *session }
+	dataSourceSession struct{ *session }
+	actionSession     struct{ *session }
+)
+
+func (s *resourceSession) Configure(_ context.Context, req resource.ConfigureRequest, _ *resource.ConfigureResponse) {
+	s.session = sessionFrom(req.ProviderData)
+}
+
+func (s *dataSourceSession) Configure(_ context.Context, req datasource.ConfigureRequest, _ *datasource.ConfigureResponse) {
+	s.session = sessionFrom(req.ProviderData)
+}
+
+func (s *actionSession) Configure(_ context.Context, req action.ConfigureRequest, _ *action.ConfigureResponse) {
+	s.session = sessionFrom(req.ProviderData)
+}
+
+func sessionFrom(data any) *session {
+	if s, ok := data.(*session); ok {
+		return s
+	}
+	return &session{offline: errUnknownConfig}
+}
