@@ -1,5 +1,4 @@
-# The source address under which `make install` files the provider.
-ADDRESS ?= terraform.local/local/kafka-connect
+ADDRESS := $(shell sed -n 's/^const address = "\(.*\)"/\1/p' main.go)
 VERSION ?= 0.1.0
 # Terraform and OpenTofu both search this folder without being told to.
 PLUGIN_DIR ?= $(HOME)/.terraform.d/plugins
@@ -9,8 +8,9 @@ BUILD := go build -ldflags '-X main.version=$(VERSION)'
 TEST := TF_ACC=1 go test ./... -timeout 30m -parallel 12
 DOCS := go -C tools tool tfplugindocs
 DOCS_FLAGS := --provider-dir .. --provider-name kafka-connect
+ADDRESSED := README.md examples templates
 
-.PHONY: build install fmt lint generate check-docs test testacc testacc-docker demo cluster need-cli need-cluster
+.PHONY: build install fmt lint generate check-docs test testacc testacc-docker test-release demo cluster bench need-cli need-cluster
 
 build: need-go
 	$(BUILD) -o bin/$(BINARY) .
@@ -27,8 +27,10 @@ lint: need-go need-golangci-lint
 	go vet ./...
 	golangci-lint run
 
+# Any source address of this provider but Mongey's becomes the one in main.go.
 # With terraform on the PATH, tfplugindocs downloads nothing.
-generate: need-go need-terraform
+generate: need-go need-terraform need-perl
+	git grep -lz /kafka-connect -- $(ADDRESSED) | xargs -0 perl -pi -e 's{\w+(\.\w+)+/(?!mongey/)[\w-]+/kafka-connect\b}{$(ADDRESS)}g'
 	$(DOCS) generate $(DOCS_FLAGS)
 
 check-docs: generate
@@ -44,11 +46,18 @@ testacc: need-go need-cli need-cluster
 testacc-docker: need-docker
 	KAFKA_CONNECT_TEST_LAUNCHER=docker $(MAKE) testacc
 
+test-release: need-go need-cli need-cluster need-goreleaser
+	KAFKA_CONNECT_TEST_FULL=1 go test ./internal/release -count=1 $(TESTARGS)
+
 demo: need-go
 	@go run ./internal/testcluster/cmd/demo
 
 cluster: need-go
 	@go run ./internal/testcluster/cmd/cluster
+
+# BENCH is a regexp of scenarios, and PEER a binary of Mongey/kafka-connect.
+bench: need-go need-cli
+	@go run ./internal/testcluster/cmd/bench -run '$(value BENCH)' -peer '$(PEER)' $(BENCHARGS)
 
 has = command -v $(1) >/dev/null
 fail = { echo '$(1)' >&2; exit 1; }

@@ -11,11 +11,12 @@ import (
 	"terraform-provider-kafka-connect/internal/provider"
 )
 
-// Set by the linker.
-var (
-	version = "dev"
-	address = "terraform.local/local/kafka-connect"
-)
+// address is the provider's source address. `make install` reads it here, and
+// `make generate` copies it into the examples and the manual.
+const address = "terraform.local/local/kafka-connect"
+
+// version is set by the linker.
+var version = "dev"
 
 func main() {
 	debug := flag.Bool("debug", false, "wait for a debugger, and print how to attach Terraform")

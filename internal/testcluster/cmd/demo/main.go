@@ -10,7 +10,6 @@ import (
 	"os/exec"
 	"os/signal"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"syscall"
 	"time"
@@ -21,9 +20,7 @@ import (
 
 const (
 	example = "examples/demo/main.tf"
-	// source is the address that the example requires.
-	source = "terraform.local/local/kafka-connect"
-	orders = `{"order":1,"item":"coffee"}
+	orders  = `{"order":1,"item":"coffee"}
 {"order":2,"item":"tea"}
 {"order":3,"item":"cocoa"}
 `
@@ -73,8 +70,7 @@ func run() (err error) {
 // dev_overrides would put a warning on every command.
 func prepare(ctx context.Context, cli *tfcli.CLI, env *testcluster.Environment) (*tfcli.Workspace, error) {
 	mirror := filepath.Join(env.Dir, "mirror")
-	binary := filepath.Join(mirror, source, "0.0.1", runtime.GOOS+"_"+runtime.GOARCH, "terraform-provider-kafka-connect")
-	if output, err := exec.CommandContext(ctx, "go", "build", "-o", binary, ".").CombinedOutput(); err != nil {
+	if output, err := exec.CommandContext(ctx, "make", "install", "PLUGIN_DIR="+mirror).CombinedOutput(); err != nil {
 		return nil, fmt.Errorf("building the provider: %w\n%s", err, output)
 	}
 	config, err := os.ReadFile(example)

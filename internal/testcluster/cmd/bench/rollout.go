@@ -1,0 +1,125 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+)
+
+// variant is a way to configure a rollout. Its zero value is the defaults, and all that a rival takes.
+type variant struct{ gate, failover bool }
+
+func (v variant) String() string {
+	text := "each connector verified"
+	if v.gate {
+		text = "one health gate"
+	}
+	if v.failover {
+		text += ", failover_urls"
+	}
+	return text
+}
+
+type rolloutTimes struct {
+	label                   string
+	create, update, destroy time.Duration
+}
+
+func (t rolloutTimes) sum() time.Duration { return t.create + t.update + t.destroy }
+
+// rollout returns a scenario that creates, updates and destroys a fleet in each of the given ways.
+func rollout(variants ...variant) func(*bench, context.Context) (*table, error) {
+	return func(b *bench, ctx context.Context) (*table, error) {
+		count := b.scaled(60)
+		for _, rival := range b.rivals[len(b.rivalRollouts):] {
+			times, err := b.rollOut(ctx, rival, variant{}, count)
+			if err != nil {
+				return nil, err
+			}
+			b.rivalRollouts = append(b.rivalRollouts, times)
+		}
+		rows := slices.Clone(b.rivalRollouts)
+		for _, v := range variants {
+			times, err := b.rollOut(ctx, b.ours, v, count)
+			if err != nil {
+				return nil, err
+			}
+			rows = append(rows, times)
+		}
+
+		result := newTable(fmt.Sprintf("Create, update and destroy of %d connectors through a follower, run once. "+
+			"Target: 2x the peer's speed with one health gate, 0.8x with each connector verified.", count),
+			"Provider", "Create", "Update", "Destroy", "Sum", "Speed over peer's")
+		var peer time.Duration
+		if b.peer != "" {
+			peer = rows[1].sum()
+		}
+		for _, row := range rows {
+			result.add(row.label, row.create, row.update, row.destroy, row.sum(), ratio(peer, row.sum()))
+		}
+		return result, nil
+	}
+}
+
+func (b *bench) rollOut(ctx context.Context, c contender, v variant, count int) (times rolloutTimes, err error) {
+	times.label = c.name
+	if c == b.ours {
+		times.label += ", " + v.String()
+	}
+	progress("  %s", times.label)
+	if _, err := b.stock(ctx, 0); err != nil {
+		return times, err
+	}
+	p, err := b.newProject(c, b.providerFor(v))
+	if err != nil {
+		return times, err
+	}
+	prefix := b.newName()
+	for _, phase := range []struct {
+		took    *time.Duration
+		topic   string
+		command []string
+	}{{&times.create, "before", apply}, {&times.update, "after", apply}, {&times.destroy, "after", destroy}} {
+		if *phase.took, err = p.timeOn(ctx, v.configuration(b.configs(prefix, count, phase.topic)), phase.command); err != nil {
+			return times, fmt.Errorf("%s: %w", times.label, err)
+		}
+		if c == b.noop {
+			continue
+		}
+		if err := b.rest(ctx, "RUNNING"); err != nil {
+			return times, err
+		}
+	}
+	return times, nil
+}
+
+func (b *bench) providerFor(v variant) object {
+	provider := object{"url": b.follower}
+	if v.gate {
+		provider["wait_for_healthy"] = false
+	}
+	if v.failover {
+		var others []string
+		for _, w := range b.env.Connect.Workers() {
+			if worker(w.URL) != b.follower {
+				others = append(others, w.URL)
+			}
+		}
+		provider["failover_urls"] = others
+	}
+	return provider
+}
+
+func (v variant) configuration(fleet configs) object {
+	configuration := connectors(fleet, nil)
+	if v.gate {
+		configuration["data"] = dataSource("connectors", object{
+			"names":       "${keys(local.fleet)}",
+			"settle_time": settleTime.String(),
+			"depends_on":  []string{connectorType + ".all"},
+			"lifecycle":   object{"postcondition": object{"condition": "${self.healthy}", "error_message": "The fleet is not healthy."}},
+		})["data"]
+	}
+	return configuration
+}
