@@ -1,0 +1,4 @@
+import {
+  to       = kafka-connect_connector.orders
+  identity = { name = "orders" }
+}

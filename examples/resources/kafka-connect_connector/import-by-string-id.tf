@@ -1,0 +1,4 @@
+import {
+  to = kafka-connect_connector.archive
+  id = "orders-archive"
+}

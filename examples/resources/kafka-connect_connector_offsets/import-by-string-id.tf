@@ -1,0 +1,4 @@
+import {
+  to = kafka-connect_connector_offsets.skip_poison
+  id = "orders-archive"
+}
