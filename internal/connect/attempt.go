@@ -28,7 +28,7 @@ func (c *Client) attempt(ctx context.Context, w *worker, req request, payload []
 		failure = transportError(err)
 	case resp.StatusCode >= http.StatusMultipleChoices:
 		failure = replyError(resp, body)
-	case req.reply != nil && json.Unmarshal(body, req.reply) != nil, req.reply == nil && len(body) > 0 && !json.Valid(body):
+	case !decode(body, req.reply):
 		failure = decodeError(resp, body)
 	}
 	// Bodies and messages can hold secrets, so neither is logged.
@@ -41,6 +41,14 @@ func (c *Client) attempt(ctx context.Context, w *worker, req request, payload []
 		failure.Request = req.method + " " + w.base + req.path
 	}
 	return resp, failure
+}
+
+// decode reports whether body is what Connect would send. With a nil reply, that is nothing or any JSON.
+func decode(body []byte, reply any) bool {
+	if reply == nil {
+		return len(body) == 0 || json.Valid(body)
+	}
+	return string(bytes.TrimSpace(body)) != "null" && json.Unmarshal(body, reply) == nil
 }
 
 func (c *Client) fetch(ctx context.Context, method, target string, payload []byte) (*http.Response, []byte, error) {
@@ -67,7 +75,10 @@ func (c *Client) fetch(ctx context.Context, method, target string, payload []byt
 		return nil, nil, err
 	}
 	defer resp.Body.Close()
-	body, err := io.ReadAll(http.MaxBytesReader(nil, resp.Body, maxReplyBytes))
+	if resp.ContentLength > c.maxReply {
+		return nil, nil, &http.MaxBytesError{Limit: c.maxReply}
+	}
+	body, err := io.ReadAll(http.MaxBytesReader(nil, resp.Body, c.maxReply))
 	if err != nil {
 		return nil, nil, err
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"strings"
 
 	"golang.org/x/oauth2"
 	"golang.org/x/oauth2/clientcredentials"
@@ -36,7 +37,7 @@ func OAuth2(config *clientcredentials.Config, tlsConfig *tls.Config) Auth {
 	ctx := context.WithValue(context.Background(), oauth2.HTTPClient, newHTTPClient(tlsConfig, dialTimeout))
 	tokens := config.TokenSource(ctx)
 	return func(req *http.Request) error {
-		token, err := tokens.Token()
+		token, err := awaitToken(req.Context(), tokens)
 		if err != nil {
 			return tokenError(err)
 		}
@@ -45,11 +46,32 @@ func OAuth2(config *clientcredentials.Config, tlsConfig *tls.Config) Auth {
 	}
 }
 
+// awaitToken lets a caller leave a renewal that hangs.
+func awaitToken(ctx context.Context, tokens oauth2.TokenSource) (*oauth2.Token, error) {
+	var token *oauth2.Token
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		token, err = tokens.Token()
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return token, err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
 // tokenError leaves out the token endpoint's reply, which may echo the client secret.
 func tokenError(err error) *Error {
 	const prefix = "cannot get an OAuth2 token: "
 	refusal, ok := errors.AsType[*oauth2.RetrieveError](err)
 	if !ok {
+		// The library has no error type for a success that it cannot use.
+		if text := err.Error(); strings.Contains(text, "missing access_token") || strings.Contains(text, "cannot parse") {
+			return &Error{Message: prefix + "the answer holds no token. Check token_url in oauth2", kind: ErrAccess, foreign: true}
+		}
 		failure := transportError(err)
 		failure.Message = prefix + failure.Message
 		if failure.retry == retryUnsure {
@@ -58,9 +80,9 @@ func tokenError(err error) *Error {
 		return failure
 	}
 	status := refusal.Response.StatusCode
-	message := fmt.Sprintf("%sthe token endpoint answered %d %s", prefix, status, refusal.ErrorCode)
+	message := strings.TrimSpace(fmt.Sprintf("%sthe token endpoint answered %d %s", prefix, status, refusal.ErrorCode))
 	if status >= http.StatusInternalServerError || status == http.StatusTooManyRequests {
-		return &Error{Message: message, retry: retryNotApplied}
+		return &Error{Message: message, retry: retryNotApplied, foreign: true}
 	}
-	return &Error{Message: message + ". Check token_url, client_id, client_secret and scopes in oauth2", kind: ErrAccess}
+	return &Error{Message: message + ". Check token_url, client_id, client_secret and scopes in oauth2", kind: ErrAccess, foreign: true}
 }

@@ -26,14 +26,15 @@ var connectAnswers = []struct {
 	{404, regexp.MustCompile(`^No status found`), ErrNoStatus, retryNever},
 	{404, regexp.MustCompile(`^HTTP 404 Not Found$`), errNoRoute, retryNever},
 	{0, regexp.MustCompile(`^Unknown connector`), ErrUnknownConnector, retryNever},
-	{0, regexp.MustCompile(`Failed to find any class|^Unknown plugin`), ErrUnknownPlugin, retryNever},
+	{0, regexp.MustCompile(`Failed to find any class that implements (interface )?[\w.]*Connector |^Unknown plugin`), ErrUnknownPlugin, retryNever},
 	{409, regexp.MustCompile(`already exists`), ErrAlreadyExists, retryNever},
 	{409, regexp.MustCompile(`conflicting operation`), errNotLeader, retryNotApplied},
 	{409, regexp.MustCompile(``), nil, retryNotApplied},
 	{500, regexp.MustCompile(`^Failed to transition`), ErrStoredButFailed, retryNever},
-	{500, regexp.MustCompile(`rebalance is expected|haven't stopped completely`), nil, retryNotApplied},
-	{500, regexp.MustCompile(`Worker is shutting down|Request timed out|Request interrupted|Error writing|Error removing|` +
-		`Failed to write to config topic|trying to forward|Failed to read to end|Worker was unable to handle this request`), nil, retryUnsure},
+	{500, regexp.MustCompile(`rebalance is expected|haven't stopped completely|^Failed to read to end of config topic`), nil, retryNotApplied},
+	{500, regexp.MustCompile(`Worker is shutting down|^Request (timed out|interrupted)|^Worker was unable to handle this request|trying to forward`), nil, retryUnsure},
+	{500, regexp.MustCompile(`Error (writing|removing) .+ (to|from) Kafka|Failed to write to config topic|read to end of config log`), nil, retryUnsure},
+	{500, regexp.MustCompile(`while attempting to modify offsets`), nil, retryUnsure},
 	{503, regexp.MustCompile(`^Worker is still starting`), nil, retryNotApplied},
 }
 
@@ -80,7 +81,7 @@ func replyError(resp *http.Response, body []byte) *Error {
 // explainForeign describes a reply from Jetty or a gateway without quoting its page.
 func explainForeign(e *Error, resp *http.Response, body []byte) {
 	switch location, err := resp.Location(); {
-	case err == nil:
+	case err == nil && e.StatusCode < http.StatusBadRequest:
 		e.kind = ErrAccess
 		e.Message = fmt.Sprintf("redirected to %s://%s%s, and credentials are sent to configured addresses only. "+
 			"If that is a login page, set credentials; otherwise put that address in url", location.Scheme, location.Host, location.Path)
@@ -90,6 +91,8 @@ func explainForeign(e *Error, resp *http.Response, body []byte) {
 		e.Message = "the answer is not from Kafka Connect: the worker is starting, or the URL or its path prefix is wrong"
 	case bytes.Contains(body, []byte("Invalid SNI")):
 		e.kind, e.Message = ErrAccess, "Invalid SNI: the worker refuses a host name that is not in its certificate. Use one that is"
+	case e.StatusCode == http.StatusBadRequest && bytes.Contains(body, []byte("HTTPS")):
+		e.kind, e.Message = ErrAccess, "the server does not speak plain HTTP. Use https:// in the URL"
 	case e.StatusCode == http.StatusInternalServerError && len(body) == 0:
 		e.Message = "the worker gave no reason, which usually means that the plugin was built for another Kafka version. See the worker's log"
 	}
@@ -117,7 +120,7 @@ func transportError(err error) *Error {
 	}
 	e := &Error{Message: err.Error(), kind: ErrAccess, foreign: true}
 	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
-	_, tooLarge := errors.AsType[*http.MaxBytesError](err)
+	tooLarge, _ := errors.AsType[*http.MaxBytesError](err)
 	op, _ := errors.AsType[*net.OpError](err)
 	timeout, _ := errors.AsType[net.Error](err)
 	switch {
@@ -131,8 +134,8 @@ func transportError(err error) *Error {
 		e.Message = "the server does not speak plain HTTP. Check the port, or use https:// in the URL"
 	case strings.Contains(e.Message, "invalid header field"):
 		e.Message += ". Look for a line break or another control character in headers or bearer_token"
-	case tooLarge:
-		e.kind, e.Message = nil, fmt.Sprintf("the reply is over the limit of %d MiB", maxReplyBytes>>20)
+	case tooLarge != nil:
+		e.kind, e.Message = nil, fmt.Sprintf("the reply is over the limit of %d MiB", tooLarge.Limit>>20)
 	case op != nil && (op.Op == "dial" || op.Op == "proxyconnect"):
 		e.kind, e.retry = ErrUnreachable, retryNotApplied
 	case timeout != nil && timeout.Timeout():

@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"strconv"
 	"strings"
 	"time"
 
@@ -44,9 +45,10 @@ type Config struct {
 
 // Client talks to one Connect cluster. It is safe for concurrent use.
 type Client struct {
-	config  Config
-	http    *http.Client
-	workers *workers
+	config   Config
+	http     *http.Client
+	workers  *workers
+	maxReply int64
 }
 
 // New returns a client. It makes no request.
@@ -58,9 +60,10 @@ func New(config Config) *Client {
 		config.Patience = defaultPatience
 	}
 	return &Client{
-		config:  config,
-		workers: newWorkers(config.URLs),
-		http:    newHTTPClient(config.TLS, config.RequestTimeout),
+		config:   config,
+		workers:  newWorkers(config.URLs),
+		http:     newHTTPClient(config.TLS, config.RequestTimeout),
+		maxReply: maxReplyBytes,
 	}
 }
 
@@ -90,8 +93,11 @@ func ParseURL(text string) (*url.URL, error) {
 	switch {
 	case err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Hostname() == "":
 		return nil, errors.New("it must be an http or https URL with a host, such as http://connect:8083")
-	case u.RawQuery != "" || u.Fragment != "":
+	case u.RawQuery != "" || u.ForceQuery || u.Fragment != "":
 		return nil, errors.New("it may have a path prefix, but no query or fragment")
+	}
+	if port, err := strconv.ParseUint(u.Port(), 10, 16); u.Port() != "" && (err != nil || port == 0) {
+		return nil, errors.New("its port must be between 1 and 65535")
 	}
 	return u, nil
 }
@@ -113,7 +119,7 @@ func (c *Client) Workers() []*Client {
 	for i := range clients {
 		config := c.config
 		config.URLs = c.config.URLs[i : i+1]
-		clients[i] = &Client{config: config, http: c.http, workers: newWorkers(config.URLs)}
+		clients[i] = &Client{config: config, http: c.http, workers: newWorkers(config.URLs), maxReply: c.maxReply}
 	}
 	return clients
 }

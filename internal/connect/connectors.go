@@ -167,6 +167,16 @@ func (c *Client) CreateConnector(ctx context.Context, write ConfigWrite, state S
 
 // UpdateConnector replaces a connector's config.
 func (c *Client) UpdateConnector(ctx context.Context, write ConfigWrite) (*Info, error) {
+	// A masked value reads the same before and after, so only the very values sent prove a write.
+	matches := write.Matches
+	write.Matches = func(stored map[string]string) bool {
+		for key, value := range write.Config {
+			if stored[key] != value {
+				return false
+			}
+		}
+		return matches(stored)
+	}
 	return c.writeConfig(ctx, write, request{method: http.MethodPut, path: path("connectors", write.Name, "config"), body: write.Config})
 }
 

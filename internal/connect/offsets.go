@@ -23,7 +23,7 @@ func (f *Fields) UnmarshalJSON(data []byte) error {
 
 // String is the JSON with sorted keys, so equal fields give equal strings.
 func (f Fields) String() string {
-	text, _ := json.Marshal(map[string]any(f)) //nolint:errchkjson // it holds only what was decoded from JSON
+	text, _ := json.Marshal(map[string]any(f)) // it holds only what was decoded from JSON
 	return string(text)
 }
 

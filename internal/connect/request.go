@@ -38,10 +38,12 @@ type request struct {
 	write bool
 	// forLeader marks a request that a follower would only forward.
 	forLeader bool
+	// optional marks a path that a gateway may answer itself. That is then neither retried nor held against the worker.
+	optional bool
 	// applied, if set, is asked before a write whose reply was lost is sent again.
 	applied func(context.Context) bool
-	// giveUp, if set, ends the retries at a failure that it accepts.
-	giveUp func(*Error) bool
+	// once marks a request that is never retried.
+	once bool
 }
 
 func path(segments ...string) string {
@@ -147,8 +149,10 @@ func (x *exchange) RoundTrip(trigger *http.Request) (*http.Response, error) {
 	if failure != nil && ctx.Err() != nil {
 		return nil, ctx.Err() // says nothing about the worker
 	}
-	workers.record(x.worker, sent, failure)
 	x.failure = failure
+	if !x.intercepted() {
+		workers.record(x.worker, sent, failure)
+	}
 	if resp == nil {
 		return nil, failure
 	}
@@ -163,7 +167,11 @@ func (x *exchange) seeksLeader() bool {
 }
 
 func (x *exchange) retryable() bool {
-	return x.failure != nil && x.failure.retry != retryNever && !x.hopeless() && (x.giveUp == nil || !x.giveUp(x.failure))
+	return x.failure != nil && x.failure.retry != retryNever && !x.once && !x.intercepted() && !x.hopeless()
+}
+
+func (x *exchange) intercepted() bool {
+	return x.optional && x.failure != nil && x.failure.foreign
 }
 
 func (x *exchange) hopeless() bool {
@@ -174,8 +182,9 @@ func (x *exchange) backoff(shortest, longest time.Duration, attempt int, resp *h
 	if x.seeksLeader() && errors.Is(x.failure, errNotLeader) {
 		return 0
 	}
-	wait := min(retryablehttp.DefaultBackoff(shortest, longest, attempt, resp), maxRetryAfter)
-	return wait + rand.N(wait/2+1) //nolint:gosec // jitter needs no secure source
+	// The library takes Retry-After as it comes: zero, or so large that it overflows.
+	wait := min(max(retryablehttp.DefaultBackoff(shortest, longest, attempt, resp), shortest), maxRetryAfter)
+	return wait + rand.N(wait/2)
 }
 
 func (x *exchange) beforeRetry(ctx context.Context) error {

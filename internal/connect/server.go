@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
-
-	"github.com/hashicorp/go-version"
 )
 
 // ServerInfo is what a worker says about itself.
@@ -36,12 +34,12 @@ const confluentMajorOffset = 4
 
 // supports gives a version that it cannot read the benefit of the doubt.
 func (s ServerInfo) supports(feature Feature) bool {
-	v, err := version.NewVersion(s.Version)
-	if err != nil {
+	// Vendors append what no version library parses, as in 3.4.0.redhat-00006.
+	var major, minor int
+	if _, err := fmt.Sscanf(s.Version, "%d.%d", &major, &minor); err != nil {
 		return true
 	}
-	major, minor := v.Segments()[0], v.Segments()[1]
-	if suffix := v.Prerelease(); strings.HasSuffix(suffix, "ccs") || strings.HasSuffix(suffix, "ce") {
+	if strings.HasSuffix(s.Version, "-ccs") || strings.HasSuffix(s.Version, "-ce") {
 		major -= confluentMajorOffset
 	}
 	return major > feature.major || (major == feature.major && minor >= feature.minor)
@@ -101,21 +99,49 @@ func (c *Client) catchUp(ctx context.Context, tryOnce bool) error {
 	if c.workers.isCaughtUp(c.workers.current()) {
 		return nil
 	}
-	// Only /health waits for a standalone worker's connector files, but Kafka
-	// before 3.9 lacks it and a gateway may keep that path for itself.
-	var health struct{ Status string }
-	askHealth := request{method: http.MethodGet, path: "/health", reply: &health, giveUp: func(e *Error) bool { return tryOnce || e.foreign }}
-	w, err := c.send(ctx, askHealth)
-	if health.Status != "healthy" {
-		hasHealth := !errors.Is(err, errNoRoute)
-		w, err = c.send(ctx, request{method: http.MethodGet, path: path("connectors", probeName), giveUp: func(*Error) bool { return tryOnce }})
-		if err != nil && !errors.Is(err, ErrNotFound) && !errors.Is(err, errForbidden) {
+	w, healthErr := c.health(ctx, tryOnce)
+	if healthErr != nil {
+		var err error
+		if w, err = c.probe(ctx, tryOnce); err != nil {
 			return err
 		}
-		if hasHealth {
-			_ = c.do(ctx, askHealth) // the worker may have been starting the first time
+		if !errors.Is(healthErr, errNoRoute) { // the worker may have been starting the first time
+			if _, err := c.health(ctx, tryOnce); isNotReady(err) {
+				return err
+			}
 		}
 	}
 	c.workers.setCaughtUp(w)
 	return nil
+}
+
+// health is the only call that waits for a standalone worker's connector files,
+// but Kafka before 3.9 lacks it and a gateway may keep its path for itself.
+func (c *Client) health(ctx context.Context, tryOnce bool) (*worker, error) {
+	var health struct{ Status string }
+	w, err := c.send(ctx, request{method: http.MethodGet, path: "/health", reply: &health, optional: true, once: tryOnce})
+	if err == nil && health.Status != "healthy" {
+		err = errNoRoute
+	}
+	return w, err
+}
+
+// isNotReady tells a worker that has yet to pass /health from one that cannot be asked.
+func isNotReady(err error) bool {
+	if failure, ok := errors.AsType[*Error](err); ok {
+		return !failure.foreign && failure.retry != retryNever
+	}
+	return err != nil && !errors.Is(err, errNoRoute)
+}
+
+// probe makes a call that a distributed worker holds back until it has caught up.
+func (c *Client) probe(ctx context.Context, tryOnce bool) (*worker, error) {
+	w, err := c.send(ctx, request{method: http.MethodGet, path: path("connectors", probeName), once: tryOnce})
+	switch {
+	case errors.Is(err, ErrNotFound), errors.Is(err, errForbidden):
+		return w, nil
+	case errors.Is(err, errNoRoute):
+		return w, &Error{Request: w.base, kind: ErrAccess, Message: "Kafka Connect has no API under this path. Remove or correct the path in url"}
+	}
+	return w, err
 }

@@ -1,0 +1,92 @@
+package connect
+
+import (
+	"net/http"
+	"testing"
+	"time"
+)
+
+func TestFailover(t *testing.T) {
+	t.Parallel()
+	for name, failure := range map[string]http.HandlerFunc{"dropped": drop, "starting": htmlMissing, "gateway": answer(503, jettyPage)} {
+		t.Run(name, func(t *testing.T) {
+			first, second := newWorker(t, script{getOrders: {failure}}), newWorker(t, script{getOrders: {found}})
+			c := newClient(t, Config{}, downURL, first.URL, second.URL)
+			for range 2 {
+				_, err := c.Connector(bounded(t), "orders")
+				expectError(t, err, nil)
+			}
+			first.expect(t, getOrders)
+			second.expect(t, getOrders, getOrders)
+			if c.URL() != second.URL {
+				t.Errorf("in use: %s, want %s", c.URL(), second.URL)
+			}
+		})
+	}
+}
+
+func TestARebalanceIsNoReasonToFailOver(t *testing.T) {
+	t.Parallel()
+	first, second := newWorker(t, script{getOrders: {rebalancing, found}}), newWorker(t, nil)
+	_, err := newClient(t, Config{}, first.URL, second.URL).Connector(bounded(t), "orders")
+	expectError(t, err, nil)
+	second.expect(t)
+}
+
+func TestWritesSeekTheLeader(t *testing.T) {
+	t.Parallel()
+	const direct = putOrders + "?forward=false"
+	t.Run("and remember it", func(t *testing.T) {
+		follower, leader := newWorker(t, script{direct: {notLeader}}), newWorker(t, script{direct: {found}})
+		c := newClient(t, Config{}, follower.URL, leader.URL)
+		for range 2 {
+			_, err := c.UpdateConnector(bounded(t), ordersWrite)
+			expectError(t, err, nil)
+		}
+		follower.expect(t, direct)
+		leader.expect(t, direct, direct)
+	})
+	t.Run("and are forwarded if it is not configured", func(t *testing.T) {
+		first, second := newWorker(t, script{direct: {notLeader}, putOrders: {found}}), newWorker(t, script{direct: {notLeader}})
+		_, err := newClient(t, Config{}, first.URL, second.URL).UpdateConnector(bounded(t), ordersWrite)
+		expectError(t, err, nil)
+		first.expect(t, direct, putOrders)
+		second.expect(t, direct)
+	})
+}
+
+func TestPatienceIsSharedOverTheRun(t *testing.T) {
+	t.Parallel()
+	w := newWorker(t, script{getOrders: {htmlMissing}})
+	c := newClient(t, Config{Patience: 100 * time.Millisecond}, w.URL)
+	_, err := c.Connector(bounded(t), "orders")
+	expectError(t, err, ErrUnreachable, "path prefix", "Nothing has answered as Kafka Connect for 100ms")
+
+	before := w.count(getOrders)
+	_, err = c.Connector(bounded(t), "orders")
+	expectError(t, err, ErrUnreachable)
+	if attempts := w.count(getOrders) - before; attempts != 1 {
+		t.Errorf("the second call made %d attempts, want 1", attempts)
+	}
+}
+
+func TestPatienceDoesNotLimitAWorkerThatHasAnswered(t *testing.T) {
+	t.Parallel()
+	w := newWorker(t, script{getOrders: {found, drop, htmlMissing, found}})
+	c := newClient(t, Config{Patience: time.Nanosecond}, w.URL)
+	for range 2 {
+		_, err := c.Connector(bounded(t), "orders")
+		expectError(t, err, nil)
+	}
+}
+
+func TestWorkersNeverFailOver(t *testing.T) {
+	t.Parallel()
+	up := newWorker(t, script{getOrders: {found}})
+	workers := newClient(t, Config{Patience: time.Nanosecond}, downURL, up.URL).Workers()
+	_, err := workers[0].Connector(bounded(t), "orders")
+	expectError(t, err, ErrUnreachable, "connection refused")
+	_, err = workers[1].Connector(bounded(t), "orders")
+	expectError(t, err, nil)
+	up.expect(t, getOrders)
+}
