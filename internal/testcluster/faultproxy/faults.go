@@ -25,6 +25,31 @@ func LoseReply() Fault {
 	}
 }
 
+// BeforeReply forwards the request, and calls do before it passes the reply on.
+func BeforeReply(do func()) Fault {
+	return func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		reply := httptest.NewRecorder()
+		next.ServeHTTP(reply, r)
+		do()
+		send(w, reply, reply.Body.Bytes())
+	}
+}
+
+// Rewrite forwards the request and edits the body of the reply.
+func Rewrite(edit func(body []byte) []byte) Fault {
+	return func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		reply := httptest.NewRecorder()
+		next.ServeHTTP(reply, r)
+		send(w, reply, edit(reply.Body.Bytes()))
+	}
+}
+
+func send(w http.ResponseWriter, reply *httptest.ResponseRecorder, body []byte) {
+	w.Header().Set("Content-Type", reply.Header().Get("Content-Type"))
+	w.WriteHeader(reply.Code)
+	_, _ = w.Write(body)
+}
+
 // Drop cuts the connection without forwarding.
 func Drop() Fault {
 	return func(http.ResponseWriter, *http.Request, http.Handler) { cut() }

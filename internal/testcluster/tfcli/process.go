@@ -55,6 +55,17 @@ func (p *Process) Interrupt() error { return p.cmd.Process.Signal(os.Interrupt) 
 // Output returns what the command has printed so far.
 func (p *Process) Output() string { return p.output.String() }
 
+// AwaitOutput waits until the command has printed text, or has ended.
+func (p *Process) AwaitOutput(text string) {
+	for !strings.Contains(p.Output(), text) {
+		select {
+		case <-p.exited:
+			return
+		case <-time.After(10 * time.Millisecond):
+		}
+	}
+}
+
 // Wait waits for the command to end.
 func (p *Process) Wait() Result {
 	<-p.exited

@@ -1,0 +1,175 @@
+package provider_test
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+
+	"terraform-provider-kafka-connect/internal/testcluster"
+)
+
+const (
+	cause     = "the disk is on fire"
+	rootCause = "java.lang.IllegalStateException: " + cause
+)
+
+var (
+	taskFails      = keys{"fail.task.start": "true", "fail.message": cause}
+	connectorFails = keys{"fail.connector.start": "true", "fail.message": cause}
+)
+
+// failsWhileBroken makes a task fail for as long as the test's file "broken" exists.
+func (w *worker) failsWhileBroken() keys {
+	w.t.Helper()
+	return keys{"fail.task.while.exists": w.file("broken"), "fail.message": cause}
+}
+
+func TestAccHealth_taskFailsAtStart(t *testing.T) {
+	inBothModes(t, func(t *testing.T, s *scenario) {
+		s.configure(source("a", taskFails)).applyFails().
+			says(`Task 0 of connector "ID-a" failed on worker `+s.status("a").Tasks[0].WorkerID, rootCause, "wait_for_healthy = false").
+			omits("at org.apache.kafka")
+		equal(t, "status in state", s.instances("a")[0].Status, "tainted")
+		s.applyFails().says("must be replaced", rootCause)
+
+		s.configure(source("a", nil)).apply()
+		s.isNow("a", "RUNNING RUNNING")
+		s.plan(noChanges).quietly()
+	})
+}
+
+func TestAccHealth_taskFailsOnFirstRecord(t *testing.T) {
+	acceptance(t)
+	// Nothing else may load this worker: the record has to arrive within settle_time.
+	s := scenarioOn(t, ownCluster(t, testcluster.Options{}))
+	s.produce("warm")
+	s.configure(s.sink("warm", nil)).apply()
+	eventually(t, "records", s.delivered, []string{"warm"})
+
+	s.useDefaultSettleTime()
+	s.configure(s.sink("warm", nil), s.sink("a", keys{"fail.on.value": "warm", "fail.message": cause}))
+	s.applyFails().says(rootCause)
+	s.applyFails().says(rootCause)
+}
+
+func TestAccHealth_taskFailsLateAfterUpdate(t *testing.T) {
+	acceptance(t)
+	s := scenarioOn(t, ownCluster(t, testcluster.Options{}))
+	s.configure(source("a", nil)).apply()
+
+	s.configure(source("a", taskFails.with(keys{"task.start.delay.ms": "15000"})))
+	s.applyFails().says(rootCause, "The update is stored")
+	s.applyFails().says(rootCause).wrote("POST a/restart")
+}
+
+func TestAccHealth_redUpdate(t *testing.T) {
+	inBothModes(t, func(t *testing.T, s *scenario) {
+		s.configure(source("a", nil)).apply()
+
+		s.put("broken", "")
+		s.configure(source("a", s.failsWhileBroken())).applyFails().says(rootCause, "wait_for_healthy = false")
+		equal(t, "status in state", s.instances("a")[0].Status, "")
+		s.applyFails().says("Its last update did not end healthy", rootCause).wrote("POST a/restart")
+
+		s.remove("broken")
+		s.apply().wrote("POST a/restart")
+		s.isNow("a", "RUNNING RUNNING")
+		s.plan(noChanges).quietly()
+
+		s.configure(source("a", taskFails)).applyFails()
+		s.configure(source("a", taskFails, "wait_for_healthy = false")).apply().wrote()
+		s.plan(noChanges).says("Connector has failed", rootCause)
+
+		s.configure(source("a", nil)).apply()
+		s.isNow("a", "RUNNING RUNNING")
+	})
+}
+
+func TestAccHealth_connectorFailsWhileOldTasksRun(t *testing.T) {
+	s := newScenario(t)
+	s.configure(source("a", nil)).apply()
+	s.configure(source("a", connectorFails)).applyFails().says(`Connector "ID-a" failed on worker`, rootCause)
+	s.isNow("a", "FAILED RUNNING")
+	s.applyFails().says(rootCause)
+
+	s.configure(source("a", connectorFails, `state = "paused"`)).apply().says("Pause is unverified", `state = "stopped"`)
+	if atLeast(s.cluster.Version(), "3.5") {
+		s.configure(source("a", connectorFails, `state = "stopped"`)).apply().wrote("PUT a/stop")
+		s.isNow("a", "STOPPED")
+	}
+
+	s.configure(source("a", nil, `state = "running"`)).apply()
+	s.isNow("a", "RUNNING RUNNING")
+}
+
+func TestAccHealth_noTasksIsFine(t *testing.T) {
+	inBothModes(t, func(_ *testing.T, s *scenario) {
+		s.configure(source("a", keys{"task.configs": "none"})).apply().quietly()
+		s.isNow("a", "RUNNING")
+		s.plan(noChanges).quietly()
+	})
+}
+
+func TestAccHealth_tasksLostOnResume(t *testing.T) {
+	s := newScenario(t)
+	needKafka(t, "3.5")
+	s.configure(source("a", nil)).apply()
+	s.configure(source("a", nil, `state = "paused"`)).apply()
+	s.configure(source("a", keys{"task.configs": "none"}, `state = "running"`)).applyFails().says("had tasks before it was resumed")
+	s.applyFails().says("had tasks before it was resumed")
+}
+
+func TestAccHealth_flapAtStart(t *testing.T) {
+	s := newScenario(t)
+	s.put("broken", "")
+	apply := s.configure(source("a", s.failsWhileBroken(), `settle_time = "8s"`)).start("apply", "-auto-approve")
+	s.becomes("a", "RUNNING FAILED")
+	s.remove("broken")
+	s.call(http.MethodPost, s.path("a")+"/tasks/0/restart", nil, nil)
+	s.finish(apply).exits(0)
+	s.isNow("a", "RUNNING RUNNING")
+}
+
+func TestAccHealth_manyFailuresStayReadable(t *testing.T) {
+	acceptance(t)
+	skipIfShort(t)
+	s := scenarioOn(t, ownCluster(t, testcluster.Options{Standalone: true}))
+	s.configure(fleet(200, taskFails, "wait_for_healthy = false")).apply("-parallelism=50")
+	s.becomes("199", "RUNNING FAILED")
+
+	var lines []string
+	for line := range strings.Lines(s.plan(noChanges).says(rootCause, "more similar warnings").Output) {
+		if !strings.Contains(line, "Refreshing state") {
+			lines = append(lines, line)
+		}
+	}
+	if len(lines) > 120 {
+		t.Errorf("the plan printed %d lines:\n%s", len(lines), strings.Join(lines, ""))
+	}
+}
+
+func TestAccStandalone_failedStartKeepsConfig(t *testing.T) {
+	acceptance(t)
+	s := scenarioOn(t, ownCluster(t, testcluster.Options{Standalone: true}))
+	s.configure(source("a", connectorFails)).applyFails().says(rootCause)
+	equal(t, "status in state", s.instances("a")[0].Status, "tainted")
+	s.configure(source("a", nil)).apply()
+
+	s.configure(source("a", connectorFails)).applyFails().says(rootCause)
+	s.applyFails().says(rootCause)
+	s.configure(source("a", nil)).apply()
+	s.isNow("a", "RUNNING RUNNING")
+}
+
+func TestAccStandalone_restartForgetsConnectors(t *testing.T) {
+	acceptance(t)
+	s := scenarioOn(t, ownCluster(t, testcluster.Options{Standalone: true}))
+	s.configure(source("a", keys{"records": "3"})).apply()
+	eventually(t, "records", s.records, count(0, 3))
+
+	only := s.cluster.Workers()[0]
+	must(t, only.Stop())
+	must(t, only.Launch())
+	s.apply().says("1 added")
+	settlesAt(t, "records", s.records, count(0, 3))
+}
