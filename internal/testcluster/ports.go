@@ -41,3 +41,12 @@ func freePorts(ctx context.Context, count int) ([]int, error) {
 func address(port int) string {
 	return net.JoinHostPort(loopback, strconv.Itoa(port))
 }
+
+// FreeAddress returns a loopback host:port that nothing listens on, and that is handed to nobody else.
+func FreeAddress(ctx context.Context) (string, error) {
+	ports, err := freePorts(ctx, 1)
+	if err != nil {
+		return "", err
+	}
+	return address(ports[0]), nil
+}
