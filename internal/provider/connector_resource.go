@@ -60,8 +60,9 @@ func (*connectorResource) Schema(ctx context.Context, _ resource.SchemaRequest, 
 				Optional: true, Computed: true, Sensitive: true, ElementType: types.StringType,
 				MarkdownDescription: "Config that plans hide but state keeps. It wins over `config`.",
 			},
+			// Nothing ever prints it, and a new Sensitive mark would plan an update of migrated state.
 			"config_wo": schema.MapAttribute{
-				Optional: true, WriteOnly: true, Sensitive: true, ElementType: types.StringType,
+				Optional: true, WriteOnly: true, ElementType: types.StringType,
 				MarkdownDescription: "Config that is never in state or plan files. It wins over the other two maps. " +
 					"Each plan compares it with the cluster, so rotation and drift need no version. Needs Terraform or OpenTofu 1.11.",
 			},

@@ -106,7 +106,7 @@ func TestAccConnector_rejectedUpdate(t *testing.T) {
 		equal(t, "state", s.instances("a"), before)
 
 		s.proxy.Intercept(faultproxy.On(http.MethodPut, "/config$", 0, faultproxy.Reply(http.StatusServiceUnavailable, "text/html", "<html>down</html>")))
-		s.configure(source("a", keys{"batch.size": "2"}, `timeouts { update = "3s" }`)).applyFails().says("timed out", "503").omits("<html>")
+		s.configure(source("a", keys{"batch.size": "2"}, `timeouts { update = "3s" }`)).applyFails().says("Timed out", "503").omits("<html>")
 		equal(t, "config in state", s.instances("a")[0].Attributes["config"], before[0].Attributes["config"])
 
 		s.proxy.Intercept(nil)
@@ -215,6 +215,7 @@ const mongeyState = `{
 				"config": {"name": "NAME", "connector.class": "CLASS", "topic": "TOPIC", "empty": "" MORE},
 				REST
 			},
+			"sensitive_attributes": [[{"type": "get_attr", "value": "config_sensitive"}]],
 			"private": "eyJlMmJmYjczMC1lY2FhLTExZTYtOGY4OC0zNDM2M2JjN2M0YzAiOnsiY3JlYXRlIjoyMDAwMDAwMDAwMH19"
 		}]
 	}]

@@ -31,7 +31,9 @@ func block(header string, arguments ...string) string {
 	return fmt.Sprintf("%s {\n%s\n}\n", header, strings.Join(arguments, "\n"))
 }
 
-func providerBlock(arguments ...string) string { return block(`provider "kafka-connect"`, arguments...) }
+func providerBlock(arguments ...string) string {
+	return block(`provider "kafka-connect"`, arguments...)
+}
 
 func output(name, expression string) string {
 	return block(fmt.Sprintf("output %q", name), "value = "+expression)

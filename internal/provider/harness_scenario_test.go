@@ -191,6 +191,12 @@ func (s *scenario) output(name string) string {
 	return s.compactJSON(s.state().Outputs[name].Value)
 }
 
+// pasted returns an output as a user would copy it into HCL.
+func (s *scenario) pasted(name string) string {
+	s.t.Helper()
+	return strings.ReplaceAll(s.output(name), `"ID"`, "local.id")
+}
+
 // compactJSON sorts keys, and writes the test's ID as ID.
 func (s *scenario) compactJSON(value any) string {
 	s.t.Helper()

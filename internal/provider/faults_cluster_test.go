@@ -1,0 +1,197 @@
+package provider_test
+
+import (
+	"fmt"
+	"net/http"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"terraform-provider-kafka-connect/internal/testcluster"
+	"terraform-provider-kafka-connect/internal/testcluster/faultproxy"
+)
+
+const rolloutSize = 30
+
+// threeWorkers starts a cluster that reassigns a lost worker's tasks at once, not after 5 minutes.
+func threeWorkers(t *testing.T) *scenario {
+	t.Helper()
+	acceptance(t)
+	skipIfShort(t)
+	return scenarioOn(t, ownCluster(t, testcluster.Options{Workers: 3, Properties: map[string]string{"scheduled.rebalance.max.delay.ms": "0"}}))
+}
+
+// startingAt is a provider block that names every worker, and uses one of them first.
+func (s *scenario) startingAt(first *testcluster.Worker) string {
+	others := ""
+	for _, w := range s.cluster.Workers() {
+		if w != first {
+			others += fmt.Sprintf("%q,", w.URL)
+		}
+	}
+	return providerBlock(argument("url", first.URL), "failover_urls = ["+others+"]")
+}
+
+func (s *scenario) rolloutIsComplete() {
+	s.t.Helper()
+	s.stateEqualsCluster()
+	equal(s.t, "connectors", len(s.names()), rolloutSize)
+	for i := range rolloutSize {
+		s.becomes(strconv.Itoa(i), "RUNNING RUNNING")
+	}
+	s.plan(noChanges)
+}
+
+func TestAccFault_leaderKilled(t *testing.T) {
+	acceptance(t)
+	for name, failover := range map[string]bool{"behind a follower": false, "in use, with failover_urls": true} {
+		t.Run(name, func(t *testing.T) {
+			s := threeWorkers(t)
+			leader, err := s.cluster.Leader(t.Context())
+			must(t, err)
+			follower, err := s.cluster.Follower(t.Context())
+			must(t, err)
+			s.url = follower.URL
+			access := providerBlock(argument("url", follower.URL))
+			if failover {
+				access = s.startingAt(leader)
+			}
+
+			apply := s.configure(access, fleet(rolloutSize, nil)).start("apply", "-auto-approve")
+			apply.AwaitOutput("Creation complete")
+			must(t, leader.Kill())
+			s.finish(apply).exits(0)
+			s.rolloutIsComplete()
+		})
+	}
+}
+
+func TestAccFault_rollingRestart(t *testing.T) {
+	s := threeWorkers(t)
+	workers := s.cluster.Workers()
+	apply := s.configure(s.startingAt(workers[0]), fleet(rolloutSize, nil)).start("apply", "-auto-approve", "-parallelism=5")
+	apply.AwaitOutput("Creating...")
+	for _, w := range workers {
+		must(t, w.Stop())
+		must(t, w.Start(t.Context()))
+	}
+	s.finish(apply).exits(0)
+	s.rolloutIsComplete()
+}
+
+func TestAccFault_brokerAway(t *testing.T) {
+	acceptance(t)
+	skipIfShort(t)
+	needLauncher(t)
+	own, err := testcluster.Open(t.Context())
+	must(t, err)
+	t.Cleanup(func() { must(t, own.Close()) })
+	s := scenarioOn(t, own.Connect)
+
+	apply := s.configure(fleet(rolloutSize, nil)).start("apply", "-auto-approve")
+	apply.AwaitOutput("Creation complete")
+	must(t, own.Broker.Suspend())
+	time.Sleep(20 * time.Second)
+	must(t, own.Broker.Resume())
+	s.finish(apply).exits(0)
+	s.rolloutIsComplete()
+}
+
+func TestAccFault_startingWorker(t *testing.T) {
+	acceptance(t)
+	needKafka(t, "3.7")
+	s := scenarioOn(t, ownCluster(t, testcluster.Options{}))
+	const size = 100
+	s.configure(fleet(size, nil, `state = "stopped"`), reading("connectors", "all", "length(it.names)", "depends_on = [kafka-connect_connector.fleet]"))
+	s.apply("-parallelism=50")
+
+	only := s.cluster.Workers()[0]
+	must(t, only.Kill())
+	must(t, only.Launch())
+	s.setenv("KAFKA_CONNECT_URL=" + only.URL)
+	s.apply("-refresh-only")
+	equal(t, "connectors listed", s.output("all"), strconv.Itoa(size))
+	equal(t, "connectors in state", len(s.instances("fleet")), size)
+}
+
+func TestAccInterrupt_create(t *testing.T) {
+	acceptance(t)
+	for name, test := range map[string]struct{ method, path, seed string }{
+		"before the write":   {http.MethodGet, "/status$", ""},
+		"during the write":   {http.MethodPost, "^/connectors$", ""},
+		"during the wait":    {http.MethodGet, "^/connectors$", ""},
+		"before seeding":     {http.MethodPost, "^/connectors$", sourceAt(1)},
+		"during seeding":     {http.MethodPatch, "/offsets$", sourceAt(1)},
+		"during first start": {http.MethodPut, "/resume$", sourceAt(1)},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newScenario(t)
+			want, seed := count(0, 3), ""
+			if test.seed != "" {
+				needKafka(t, "3.7")
+				want, seed = count(1, 3), "initial_offsets = { "+test.seed+" }"
+			}
+			s.configure(source("a", keys{"records": "3"}, seed)).interruptAt(test.method, test.path)
+			equal(t, "connectors in state", len(s.instances("a")), len(s.names()))
+
+			s.apply()
+			s.stateEqualsCluster()
+			settlesAt(t, "records", s.records, want)
+			s.plan(noChanges)
+		})
+	}
+}
+
+func TestAccInterrupt_update(t *testing.T) {
+	s := newScenario(t)
+	s.configure(source("a", nil)).apply()
+	s.configure(source("a", taskFails)).interruptAt(http.MethodPut, "/config$")
+	equal(t, "state has the new config", strings.Contains(s.attribute("a", "config"), cause), true)
+	s.becomes("a", "RUNNING FAILED")
+	s.applyFails().says(rootCause)
+}
+
+func TestAccInterrupt_offsets(t *testing.T) {
+	acceptance(t)
+	for name, test := range map[string]struct{ method, path string }{
+		"during the stop":   {http.MethodPut, "/stop$"},
+		"during the write":  {http.MethodPatch, "/offsets$"},
+		"during the resume": {http.MethodPut, "/resume$"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newScenario(t)
+			first := s.configure(s.runningSource(nil), offsets("a", sourceAt(2))).interruptAt(test.method, test.path)
+			s.becomes("a", "RUNNING RUNNING")
+			s.stateEqualsCluster()
+
+			second := s.apply()
+			equal(t, "offset writes", first.count(http.MethodPatch, "/offsets")+second.count(http.MethodPatch, "/offsets"), 1)
+			settlesAt(t, "records", s.records, []string{"0", "1", "2", "2"})
+			s.plan(noChanges)
+		})
+	}
+}
+
+func TestAccFault_resumeFailsAfterOffsetWrite(t *testing.T) {
+	s := newScenario(t)
+	deployed := s.runningSource(nil)
+	s.proxy.Intercept(faultproxy.On(http.MethodPut, "/resume$", 0, connectError(500, "Something unforeseen")))
+	s.configure(deployed, offsets("a", sourceAt(2))).apply().says("Offsets moved, but the connector is still stopped")
+	s.isNow("a", "STOPPED")
+
+	s.proxy.Intercept(nil)
+	s.apply().says("Connector will be resumed").wrote("PUT a/resume")
+	settlesAt(t, "records", s.records, []string{"0", "1", "2", "2"})
+	s.plan(noChanges)
+}
+
+func TestAccFault_offsetWriteAppliedLater(t *testing.T) {
+	s := newScenario(t)
+	deployed := s.runningSource(nil)
+	s.proxy.Intercept(faultproxy.On(http.MethodPatch, "/offsets$", 1, faultproxy.ApplyLater(3*time.Second)))
+	s.configure(deployed, offsets("a", sourceAt(2))).apply()
+	time.Sleep(3 * time.Second)
+	settlesAt(t, "records", s.records, []string{"0", "1", "2", "2"})
+	s.plan(noChanges)
+}

@@ -1,0 +1,207 @@
+package provider_test
+
+import (
+	"cmp"
+	"fmt"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
+	"os"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"terraform-provider-kafka-connect/internal/testcluster"
+	"terraform-provider-kafka-connect/internal/testcluster/faultproxy"
+)
+
+func connectError(status int, message string) faultproxy.Fault {
+	return faultproxy.Reply(status, "application/json", fmt.Sprintf(`{"error_code":%d,"message":%q}`, status, message))
+}
+
+func page(status int) faultproxy.Fault {
+	return faultproxy.Reply(status, "text/html", "<html><body>"+http.StatusText(status)+"</body></html>")
+}
+
+// transientFaults are all cured by trying again.
+var transientFaults = []struct {
+	name  string
+	fault faultproxy.Fault
+}{
+	{"lost reply", faultproxy.LoseReply()},
+	{"dropped", faultproxy.Drop()},
+	{"truncated", faultproxy.Truncate()},
+	{"half the JSON", faultproxy.Rewrite(func(body []byte) []byte { return body[:len(body)/2] })},
+	{"rebalance", connectError(500, "Request cannot be completed because a rebalance is expected")},
+	{"forwarding", connectError(500, "IO Error trying to forward REST request: java.net.ConnectException: Connection refused")},
+	{"stale", connectError(409, "Cannot complete request momentarily due to stale configuration (typically caused by a concurrent config change)")},
+	{"no leader", connectError(409, "Cannot complete request because of a conflicting operation (e.g. worker rebalance)")},
+	{"429", page(429)},
+	{"502", page(502)},
+	{"503", page(503)},
+	{"gateway 404", faultproxy.Reply(404, "application/json", `{"message":"no Route matched with those values"}`)},
+	{"starting worker", page(404)},
+}
+
+// onFirstOfEach breaks the first request of each method and path.
+func onFirstOfEach(fault faultproxy.Fault) faultproxy.Fault {
+	var faults []faultproxy.Fault
+	for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete} {
+		for _, path := range []string{"^/$", "^/health$", "^/connectors$", "^/connectors/[^/]*$", "/config$", "/status$", "/tasks$", "/restart$", "/stop$", "/resume$", "/offsets$"} {
+			faults = append(faults, faultproxy.On(method, path, 1, fault))
+		}
+	}
+	return faultproxy.Chain(faults...)
+}
+
+func TestAccFault_transient(t *testing.T) {
+	acceptance(t)
+	for i, test := range transientFaults {
+		t.Run(test.name, func(t *testing.T) {
+			s := newScenario(t)
+			if i > 0 {
+				skipIfShort(t)
+			}
+			broken := func(blocks ...string) *scenario {
+				s.proxy.Intercept(onFirstOfEach(test.fault))
+				return s.configure(blocks...)
+			}
+			broken(source("a", keys{"records": "2"})).apply().quietly()
+			s.stateEqualsCluster()
+			updated := source("a", keys{"records": "3"})
+			broken(updated).apply().quietly()
+			broken(updated).plan(noChanges).quietly()
+			if atLeast(s.cluster.Version(), "3.6") {
+				s.commits("a", "3")
+				broken(updated, offsets("a", sourceAt(2))).apply()
+				settlesAt(t, "records", s.records, []string{"0", "1", "2", "2"})
+				equal(t, "previous", strings.Contains(s.attribute("move", "previous"), `position\":3`), true)
+			}
+			broken().apply()
+			s.stateEqualsCluster()
+		})
+	}
+}
+
+func TestAccFault_slowPost(t *testing.T) {
+	s := newScenario(t)
+	skipIfShort(t)
+	s.proxy.Intercept(faultproxy.On(http.MethodPost, "^/connectors$", 1, faultproxy.BeforeReply(func() { time.Sleep(15 * time.Second) })))
+	equal(t, "POSTs", s.configure(source("a", nil)).apply().count(http.MethodPost, "/connectors"), 1)
+	s.stateEqualsCluster()
+
+	s.setenv("KAFKA_CONNECT_REQUEST_TIMEOUT=5s")
+	s.proxy.Intercept(faultproxy.On(http.MethodPost, "^/connectors$", 1, faultproxy.BeforeReply(func() { time.Sleep(7 * time.Second) })))
+	s.configure(source("a", nil), source("b", nil)).apply()
+	s.stateEqualsCluster()
+}
+
+func TestAccFault_writeAppliedLater(t *testing.T) {
+	s := newScenario(t)
+	late := func(method, path string) {
+		s.proxy.Intercept(faultproxy.On(method, path, 0, faultproxy.ApplyLater(2*time.Second)))
+	}
+	late(http.MethodPost, "^/connectors$")
+	s.configure(source("a", nil)).apply()
+	s.stateEqualsCluster()
+
+	late(http.MethodPut, "/config$")
+	s.configure(source("a", keys{"batch.size": "2"})).apply()
+	equal(t, "batch.size", s.config("a")["batch.size"], "2")
+	s.plan(noChanges)
+}
+
+func TestAccFault_outcomeUnknownAtTimeout(t *testing.T) {
+	s := newScenario(t)
+	s.proxy.Intercept(faultproxy.On(http.MethodPost, "^/connectors$", 0, connectError(500, "Request timed out")))
+	s.configure(source("a", nil, `timeouts { create = "5s" }`)).applyFails().says("Cannot tell whether the connector was created", `id = "ID-a"`)
+}
+
+func TestAccFault_neverFalselyDeleted(t *testing.T) {
+	s := newScenario(t)
+	s.configure(source("a", nil, `timeouts { read = "4s" }`)).apply()
+	emptyList := faultproxy.On(http.MethodGet, "^/connectors$", 0, faultproxy.Reply(200, "application/json", "{}"))
+	own := "^" + s.path("a") + "$"
+
+	for message, fault := range map[string]faultproxy.Fault{
+		"not from Kafka Connect": faultproxy.Reply(404, "application/json", `{"message":"Connector not found"}`),
+		"login page":             faultproxy.Reply(200, "text/html", "<html>Sign in</html>"),
+		"HTTP 404 Not Found":     faultproxy.Chain(emptyList, faultproxy.On("", own, 0, connectError(404, "HTTP 404 Not Found"))),
+	} {
+		s.proxy.Intercept(fault)
+		s.applyFails("-refresh-only").says(message).omits("<html>")
+		s.stateEqualsCluster()
+	}
+
+	// A follower that lags says "not found" once.
+	s.proxy.Intercept(faultproxy.Chain(emptyList, faultproxy.On("", own, 1, connectError(404, "Connector "+s.name("a")+" not found"))))
+	s.configure(source("a", nil)).apply().says("0 added").wrote()
+
+	s.proxy.Intercept(faultproxy.On(http.MethodDelete, own, 0, page(404)))
+	s.configure(source("a", nil, `timeouts { delete = "3s" }`)).apply()
+	s.applyFails("-destroy").says("Cannot delete connector")
+	s.stateEqualsCluster()
+}
+
+func TestAccFault_listenerOpensLate(t *testing.T) {
+	s := newScenario(t)
+	late, err := testcluster.FreeAddress(t.Context())
+	must(t, err)
+	s.setenv("KAFKA_CONNECT_URL=http://" + late)
+	apply := s.configure(source("a", nil)).start("apply", "-auto-approve")
+
+	time.Sleep(5 * time.Second)
+	target, err := url.Parse(s.proxy.URL)
+	must(t, err)
+	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", late)
+	must(t, err)
+	server := &httptest.Server{Listener: listener, Config: &http.Server{Handler: httputil.NewSingleHostReverseProxy(target)}}
+	server.Start()
+	defer server.Close()
+	s.finish(apply).exits(0)
+	s.stateEqualsCluster()
+}
+
+func TestAccFault_nothingAnswers(t *testing.T) {
+	s := newScenario(t)
+	skipIfShort(t)
+	s.setenv("KAFKA_CONNECT_PLAN_VALIDATION=off")
+	s.proxy.Intercept(page(404))
+	// With 30 s for each, one at a time, this would outlast the test's timeout.
+	s.configure(fleet(100, nil)).applyFails("-parallelism=1").says("Nothing has answered as Kafka Connect for 30s").omits("<html>")
+}
+
+// TestAccFault_random takes its seeds from KAFKA_CONNECT_TEST_SEEDS, as in "1-100".
+func TestAccFault_random(t *testing.T) {
+	acceptance(t)
+	skipIfShort(t)
+	var first, last uint64
+	_, err := fmt.Sscanf(cmp.Or(os.Getenv("KAFKA_CONNECT_TEST_SEEDS"), "1-3"), "%d-%d", &first, &last)
+	must(t, err)
+	var faults []faultproxy.Fault
+	for _, transient := range transientFaults {
+		faults = append(faults, transient.fault)
+	}
+	for seed := first; seed <= last; seed++ {
+		t.Run(strconv.FormatUint(seed, 10), func(t *testing.T) {
+			acceptance(t)
+			s := scenarioOn(t, ownCluster(t, testcluster.Options{}))
+			s.proxy.Intercept(faultproxy.Random(seed, 0.2, faults...))
+			const size = 50
+			for _, batch := range []string{"1", "2"} {
+				s.configure(fleet(size, keys{"batch.size": batch})).apply("-parallelism=25")
+				s.stateEqualsCluster()
+				for i := range size {
+					equal(t, "batch.size", s.config(strconv.Itoa(i))["batch.size"], batch)
+					s.isNow(strconv.Itoa(i), "RUNNING RUNNING")
+				}
+				s.plan(noChanges)
+			}
+			s.destroy("-parallelism=25")
+			s.stateEqualsCluster()
+		})
+	}
+}

@@ -1,0 +1,52 @@
+package provider_test
+
+import (
+	"fmt"
+	"net/http"
+	"testing"
+
+	"terraform-provider-kafka-connect/internal/testcluster"
+	"terraform-provider-kafka-connect/internal/testcluster/faultproxy"
+)
+
+func TestAccValidation_auto(t *testing.T) {
+	s := newScenario(t)
+	s.configure(connector("a", keys{"connector.class": "FixtureSource"})).plan(refused).says("Invalid connector config", `topic: Missing required configuration`)
+	s.configure(connector("a", keys{"connector.class": "FixtureSink"})).plan(refused).says("Must configure one of")
+	s.configure(source("a", keys{"batch.size": "many"})).plan(refused).says(`"batch.size" = "many"`, "Not a number")
+
+	s.configure(source("a", keys{"connector.class": "fixture.FixtureSauce"})).plan(changes).says("may be refused", "the most alike first: fixture.FixtureS")
+	s.applyFails().says("Cannot create connector", "the most alike first").omits("PluginDesc")
+
+	s.setenv("KAFKA_CONNECT_PLAN_VALIDATION=strict")
+	s.plan(refused).says("Invalid connector config")
+	s.setenv("KAFKA_CONNECT_PLAN_VALIDATION=off")
+	equal(t, "validations", s.plan(changes).quietly().count(http.MethodPut, "/validate"), 0)
+}
+
+func TestAccValidation_boundedInTime(t *testing.T) {
+	s := newScenario(t)
+	s.proxy.Intercept(faultproxy.On(http.MethodPut, "/validate$", 0, faultproxy.Delay(patience)))
+	s.configure(source("a", nil)).plan(changes).says("The worker gave no verdict: timed out")
+}
+
+func TestAccValidation_databaseDown(t *testing.T) {
+	acceptance(t)
+	needKafka(t, "3.7")
+	postgres := ownPostgres(t)
+	s := scenarioOn(t, ownCluster(t, testcluster.Options{Plugins: []testcluster.Plugin{testcluster.Debezium}}))
+	password := fmt.Sprintf(`config_sensitive = { "database.password" = %q }`, postgres.Password)
+
+	incomplete := debezium(postgres)
+	delete(incomplete, "topic.prefix")
+	s.configure(connector("a", incomplete, password)).plan(refused).says("topic.prefix")
+
+	must(t, postgres.Stop())
+	s.configure(connector("a", debezium(postgres), password)).plan(changes, "-out=saved").says("may be refused", "database.hostname", "refused")
+	must(t, postgres.Start(t.Context()))
+	s.apply("saved")
+
+	// A change of state sends no config, so the worker does not ask the database.
+	must(t, postgres.Stop())
+	s.configure(connector("a", debezium(postgres), password, `state = "stopped"`)).apply().wrote("PUT a/stop")
+}
