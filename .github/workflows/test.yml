@@ -24,7 +24,9 @@ jobs:
       - uses: golangci/golangci-lint-action@v8
         with:
           version: v2.12.2
+      - run: terraform fmt -check -diff -recursive examples
       - run: make check-docs
+      - run: go run github.com/rhysd/actionlint/cmd/actionlint@v1.7.12 .github/workflows/*.yml examples/watchdog/watchdog.yml
 
   govulncheck:
     runs-on: ubuntu-latest
@@ -57,3 +59,30 @@ jobs:
           terraform_version: 1.15.5
           terraform_wrapper: false
       - run: make test TESTARGS=-race
+
+  install:
+    runs-on: ubuntu-latest
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-go@v6
+        with:
+          go-version-file: go.mod
+      - uses: actions/setup-java@v5
+        with:
+          distribution: temurin
+          java-version: 17
+      - uses: hashicorp/setup-terraform@v3
+        with:
+          terraform_version: 1.15.5
+          terraform_wrapper: false
+      - uses: opentofu/setup-opentofu@v1
+        with:
+          tofu_version: 1.11.5
+          tofu_wrapper: false
+      - uses: goreleaser/goreleaser-action@v6
+        with:
+          version: "~> v2"
+          install-only: true
+      - run: make test-release
+      - run: TF_ACC_TERRAFORM_PATH=tofu make test-release

@@ -26,7 +26,7 @@ check "east" {
     provider = kafka-connect.east
 
     timeouts {
-      read = "10s"
+      read = "30s"
     }
   }
 
@@ -48,7 +48,7 @@ check "west" {
     provider = kafka-connect.west
 
     timeouts {
-      read = "10s"
+      read = "30s"
     }
   }
 
