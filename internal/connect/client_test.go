@@ -12,7 +12,7 @@ func TestParseURL(t *testing.T) {
 	t.Parallel()
 	for text, want := range map[string]string{
 		"http://connect:8083":       "http://connect:8083",
-		" HTTPS://connect/a/b/ \n":  "https://connect/a/b",
+		"\tHTTPS://connect/a/b/\n":  "https://connect/a/b",
 		"http://[::1]:8083/":        "http://[::1]:8083",
 		"http://me:hunter2@connect": "http://connect",
 	} {

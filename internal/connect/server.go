@@ -77,7 +77,7 @@ func (c *Client) verifyCluster(ctx context.Context, w *worker) *Error {
 	info := c.workers.serverInfo(w)
 	if info == nil {
 		info = &ServerInfo{}
-		if _, failure := c.attempt(ctx, w, request{method: http.MethodGet, path: "/", reply: info}, nil); failure != nil {
+		if _, failure := c.attempt(ctx, w, request{method: http.MethodGet, path: "/", reply: info}, nil); failure != nil { //nolint:bodyclose // attempt has closed it
 			return failure
 		}
 		c.workers.setServerInfo(w, info)

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -38,6 +39,9 @@ func DecodeJSON(text string) (File, error) {
 	name, _ := find(members, NameKey)
 	if config, ok := find(members, "config"); ok && config.isObject() {
 		if _, flat := find(members, ClassKey); !flat {
+			if stray := slices.IndexFunc(members, member.isConfigKey); stray >= 0 {
+				return File{}, errorAt(text, members[stray].offset, fmt.Sprintf("%q would be ignored here; move it inside config", members[stray].key))
+			}
 			members = config.members()
 		}
 	}
@@ -65,6 +69,9 @@ func DecodeJSON(text string) (File, error) {
 }
 
 func (m member) isObject() bool { return len(m.value) > 0 && m.value[0] == '{' }
+
+// isConfigKey tells a setting from what may stand beside config, such as type and tasks.
+func (m member) isConfigKey() bool { return m.key == "topics" || strings.Contains(m.key, ".") }
 
 // members lists an object that is known to be valid JSON.
 func (m member) members() []member {

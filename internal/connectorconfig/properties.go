@@ -52,6 +52,10 @@ func logicalLines(text string) (string, error) {
 			if content[0] == '=' || content[0] == ':' {
 				return "", errorAt(text, start, "this value has no key")
 			}
+			// Java would take nearly any text, and make keys of its braces.
+			if out.Len() == 0 && content[0] == '{' {
+				return "", errorAt(text, start, "this looks like JSON; read it with decode_json")
+			}
 		}
 		for _, match := range escape.FindAllStringIndex(content, -1) {
 			if content[match[0]:match[1]] == `\u` {

@@ -3,7 +3,7 @@ package connectorconfig
 import (
 	"cmp"
 	"encoding/json"
-	"maps"
+	"index/suffixarray"
 	"net/url"
 	"regexp"
 	"slices"
@@ -26,8 +26,12 @@ var (
 	// configDump is the worker's complaint about a missing class, which lists every resolved value.
 	configDump = regexp.MustCompile(`(?s)Connector config \{(.*)\} contains no connector type`)
 	// echoedValue is how Kafka's ConfigDef reports a bad value.
-	echoedValue   = regexp.MustCompile(`(?s)Invalid value (.*?) for configuration ([^\s:]+)`)
-	valuePosition = regexp.MustCompile(`(?i)(?:["'=]|\bvalue:? |\bpassword:? |[^\d\s]: )$`)
+	echoedValue = regexp.MustCompile(`(?s)Invalid value (.*?) for configuration ([^\s:]+)`)
+	// javaEscapes turns Go's URL encoding into Java's.
+	javaEscapes = strings.NewReplacer("%2A", "*", "~", "%7E")
+	// escapedSeparator is a line break in JSON or a separator in a URL, which ends in a letter or digit but is no word.
+	escapedSeparator = regexp.MustCompile(`(?:\\[nrt]|%[[:xdigit:]]{2})$`)
+	valuePosition    = regexp.MustCompile(`(?i)(?:["'=]|\bvalue:? |\bpassword:? |[^\d\s]: )$`)
 )
 
 // Redactor removes secrets from text, by value and by pattern. Its zero value
@@ -35,7 +39,10 @@ var (
 type Redactor struct {
 	mu     sync.Mutex
 	values map[string]bool
+	// given holds the values that were marked directly, not found in a config.
+	given map[string]bool
 	// references are keys whose values the worker resolves, so that any echo of them may be a secret.
+	// Their endings count too, since a transform's or a client's key is reported without its prefix.
 	references map[string]bool
 	// unread are configs yet to be searched. Most operations never print anything.
 	unread []unreadConfig
@@ -50,7 +57,11 @@ type unreadConfig struct {
 func (r *Redactor) AddValues(values ...string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	if r.given == nil {
+		r.given = map[string]bool{}
+	}
 	for _, value := range values {
+		r.given[strings.TrimSpace(value)] = isLiteral(value)
 		r.add(value)
 	}
 }
@@ -84,13 +95,16 @@ func (r *Redactor) AddResolved(template, resolved string) {
 	for i, literal := range literals {
 		literals[i] = regexp.QuoteMeta(literal)
 	}
-	parts := []string{resolved}
-	if pattern, err := regexp.Compile(`(?s)^` + strings.Join(literals, "(.*)") + `$`); err == nil {
-		if match := pattern.FindStringSubmatch(resolved); match != nil {
-			parts = match[1:]
+	// A secret may hold the text that follows it, so the split is tried from both ends.
+	for _, gap := range []string{"(.*)", "(.*?)"} {
+		parts := []string{resolved}
+		if pattern, err := regexp.Compile(`(?s)^` + strings.Join(literals, gap) + `$`); err == nil {
+			if match := pattern.FindStringSubmatch(resolved); match != nil {
+				parts = match[1:]
+			}
 		}
+		r.AddValues(parts...)
 	}
-	r.AddValues(parts...)
 }
 
 func (r *Redactor) readConfigs() {
@@ -99,8 +113,8 @@ func (r *Redactor) readConfigs() {
 	}
 	for _, unread := range r.unread {
 		for key, value := range unread.config {
-			if HasPlaceholder(value) {
-				r.references[key] = true
+			for ending, more := key, HasPlaceholder(value); more; _, ending, more = strings.Cut(ending, ".") {
+				r.references[ending] = true
 			}
 			if unread.passwords[key] || IsSecretKey(key) {
 				if unread.passwords.IsSecret(key, value) {
@@ -149,7 +163,7 @@ func (r *Redactor) addEncodings(value string) {
 	query := url.QueryEscape(value)
 	forms := []string{
 		value, jsonEscape(value, true), jsonEscape(value, false), url.PathEscape(value), query,
-		strings.ReplaceAll(query, "+", "%20"), strings.NewReplacer("%2A", "*", "~", "%7E").Replace(query), // the last is Java's
+		strings.ReplaceAll(query, "+", "%20"), javaEscapes.Replace(query),
 	}
 	for _, form := range forms {
 		r.values[form] = true
@@ -160,7 +174,7 @@ func jsonEscape(value string, escapeHTML bool) string {
 	var b strings.Builder
 	encoder := json.NewEncoder(&b)
 	encoder.SetEscapeHTML(escapeHTML)
-	_ = encoder.Encode(value) //nolint:errchkjson // a string always encodes
+	_ = encoder.Encode(value) // a string always encodes
 	return b.String()[1 : b.Len()-len("\"\n")]
 }
 
@@ -175,41 +189,34 @@ func (r *Redactor) Redact(text string) string {
 	for _, match := range configDump.FindAllStringSubmatchIndex(text, -1) {
 		spans = append(spans, span{match[2], match[3]})
 	}
+	echoed := map[string]bool{} // the reason often repeats the value
 	for _, match := range echoedValue.FindAllStringSubmatchIndex(text, -1) {
 		value, key := text[match[2]:match[3]], text[match[4]:match[5]]
-		if isLiteral(value) && (IsSecretKey(key) || r.isReference(key)) {
+		if isLiteral(value) && (IsSecretKey(key) || r.references[key]) {
 			spans = append(spans, span{match[2], match[3]})
-			spans = append(spans, occurrences(text, value)...) // the reason often repeats it
+			echoed[value] = true
 		}
 	}
-	for value := range r.values {
-		spans = append(spans, occurrences(text, value)...)
+	// With an index, many secrets cost no more passes over the text than one.
+	index := suffixarray.New([]byte(text))
+	for _, secrets := range []map[string]bool{r.values, echoed} {
+		for secret := range secrets {
+			spans = append(spans, occurrences(text, index, secret)...)
+		}
 	}
 	return blank(text, spans)
 }
 
-// isReference also matches a transform's or a client's key, which is reported without its prefix.
-func (r *Redactor) isReference(key string) bool {
-	return slices.ContainsFunc(slices.Collect(maps.Keys(r.references)), func(reference string) bool {
-		return reference == key || strings.HasSuffix(reference, "."+key)
-	})
-}
-
 // occurrences finds a secret in text. The less distinctive it is, the more its
 // surroundings must look like a value's, or "1" would shred every message.
-func occurrences(text, secret string) []span {
+func occurrences(text string, index *suffixarray.Index, secret string) []span {
 	onlyLetters := !strings.ContainsFunc(secret, func(c rune) bool { return !unicode.IsLetter(c) })
 	onlyDigits := strings.Trim(secret, "0123456789") == ""
 	distinctive := len(secret) >= distinctiveLength || (len(secret) >= distinctiveLength/2 && !onlyLetters && !onlyDigits)
 
 	var spans []span
-	for from := 0; from < len(text); from++ {
-		index := strings.Index(text[from:], secret)
-		if index < 0 {
-			break
-		}
-		from += index
-		s := span{from, from + len(secret)}
+	for _, start := range index.Lookup([]byte(secret), -1) {
+		s := span{start, start + len(secret)}
 		before := text[max(0, s.start-distinctiveLength):s.start]
 		if distinctive || (standsAlone(text, s) && (len(secret) >= wordLength || valuePosition.MatchString(before))) {
 			spans = append(spans, s)
@@ -220,13 +227,15 @@ func occurrences(text, secret string) []span {
 
 // standsAlone reports whether a span is not part of a longer word, key, class name or address.
 func standsAlone(text string, s span) bool {
+	// Only ASCII counts: other bytes may be quotation marks, or a script written without spaces.
 	isWord := func(i int) bool {
-		return i >= 0 && i < len(text) && (unicode.IsLetter(rune(text[i])) || unicode.IsDigit(rune(text[i])))
+		return i >= 0 && i < len(text) && text[i] <= unicode.MaxASCII && (unicode.IsLetter(rune(text[i])) || unicode.IsDigit(rune(text[i])))
 	}
 	joins := func(i, step int) bool {
 		return isWord(i) || (isWord(i+step) && strings.ContainsRune("._-", rune(text[i])))
 	}
-	return !joins(s.start-1, -1) && !joins(s.end, 1) && !strings.HasPrefix(text[max(0, s.start-1):], Redacted)
+	startsWord := !joins(s.start-1, -1) || escapedSeparator.MatchString(text[max(0, s.start-len("%3D")):s.start])
+	return startsWord && !joins(s.end, 1) && !strings.HasPrefix(text[max(0, s.start-1):], Redacted)
 }
 
 func blank(text string, spans []span) string {
@@ -243,9 +252,9 @@ func blank(text string, spans []span) string {
 	return b.String() + text[end:]
 }
 
-// Knows reports whether a whole value has been marked as secret.
+// Knows reports whether a whole value has been marked as secret, whatever its key.
 func (r *Redactor) Knows(value string) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.values[strings.TrimSpace(value)]
+	return r.given[strings.TrimSpace(value)]
 }

@@ -22,13 +22,15 @@ var (
 
 	// The first group of each is a credential.
 	credentialPatterns = []*regexp.Regexp{
-		regexp.MustCompile(`://[^\s/:@]*:((?:\$\{[^{}]*\}|[^\s/])+)@`),
+		regexp.MustCompile(`://(?:\$\{[^{}]*\}|[^\s/:@{])*:((?:\$\{[^{}]*\}|[^\s/])+)@`),
 		regexp.MustCompile(`(?i)jdbc:oracle:\w+:[^\s/:@]+/(\S+)@`),
 		regexp.MustCompile(`(?i)\b(?:Bearer|Authorization:\s*Basic) +((?:\$\{[^{}]*\}|[\w.~+/=-]{8,})+)`),
 		regexp.MustCompile(`(?s)-----BEGIN [A-Z ]*PRIVATE KEY-----(.*?)(?:-----END|$)`),
 	}
-	assignment    = regexp.MustCompile(`([\w.-]+)(?:\\?["']\s*:\s*|\s*=\s*)`)
-	assignedValue = regexp.MustCompile(`^(?:\\"((?s:.*?))\\"|"((?:[^"\\]|\\.)*)"|'([^']*)'|\{([^}]*)\}|((?:\$\{[^{}]*\}|[^\s&;,"'])+))`)
+	// portAndParameter is what looks like a password in host:1433;user=me@corp.
+	portAndParameter = regexp.MustCompile(`^\d+[;?]\w+=`)
+	assignment       = regexp.MustCompile(`([\w.-]+)(?:\\?["']\s*:\s*|\s*=\s*)`)
+	assignedValue    = regexp.MustCompile(`^(?:\\"((?s:.*?))\\"|"((?:[^"\\]|\\.)*)"|'([^']*)'|\{([^{}]*)\}|((?:\$\{[^{}]*\}|[^\s&;,"'])+))`)
 )
 
 // PasswordKeys are the keys that a connector's plugins type as PASSWORD.
@@ -64,7 +66,10 @@ func HasPlaceholder(value string) bool {
 }
 
 func isLiteral(value string) bool {
-	rest := strings.Trim(placeholder.ReplaceAllString(value, ""), ": \t\r\n")
+	if HasPlaceholder(value) {
+		value = placeholder.ReplaceAllString(value, "")
+	}
+	rest := strings.Trim(value, ": \t\r\n")
 	return rest != "" && rest != "true" && rest != "false" && rest != Redacted && rest != "[hidden]"
 }
 
@@ -78,17 +83,21 @@ func findCredentials(text string) []span {
 	var spans []span
 	for _, pattern := range credentialPatterns {
 		for _, match := range pattern.FindAllStringSubmatchIndex(text, -1) {
-			spans = append(spans, span{match[2], match[3]})
+			if !portAndParameter.MatchString(text[match[2]:match[3]]) {
+				spans = append(spans, span{match[2], match[3]})
+			}
 		}
 	}
+	covered := 0 // reading each value only once keeps this linear
 	for _, match := range assignment.FindAllStringSubmatchIndex(text, -1) {
-		if key := text[match[2]:match[3]]; key != "sig" && !IsSecretKey(key) { // sig signs an Azure SAS URL
+		if key := text[match[2]:match[3]]; match[1] < covered || (key != "sig" && !IsSecretKey(key)) { // sig signs an Azure SAS URL
 			continue
 		}
 		value := assignedValue.FindStringSubmatchIndex(text[match[1]:])
 		for group := 2; group < len(value); group += 2 {
 			if value[group] >= 0 {
 				spans = append(spans, span{match[1] + value[group], match[1] + value[group+1]})
+				covered = match[1] + value[group+1]
 			}
 		}
 	}
