@@ -1,0 +1,73 @@
+package lifecycle
+
+import (
+	"slices"
+	"testing"
+
+	"terraform-provider-kafka-connect/internal/connect"
+)
+
+func TestAssess(t *testing.T) {
+	lingering := showing(running, running, failed)
+	lingering.Info.Tasks = lingering.Info.Tasks[:1]
+	unreported := showing(running, running, running)
+	unreported.Status.Tasks = unreported.Status.Tasks[:1]
+
+	tests := map[string]struct {
+		live    connect.Connector
+		want    connect.State
+		verdict Verdict
+	}{
+		"not listed":                  {connect.Connector{}, running, Verdict{Pending, "no worker has started it yet"}},
+		"running":                     {showing(running, running, running), running, Verdict{Healthy, ""}},
+		"no tasks":                    {showing(running), running, Verdict{Healthy, ""}},
+		"a removed task failed":       {lingering, running, Verdict{Healthy, ""}},
+		"a new task has no status":    {unreported, running, Verdict{Pending, "task 1 is UNASSIGNED"}},
+		"not yet resumed":             {showing(paused, failed), running, Verdict{Pending, "the connector is PAUSED"}},
+		"a failure ends the wait":     {showing(running, restarting, failed), running, Verdict{Broken, "task 1 is FAILED"}},
+		"failed, old tasks running":   {showing(failed, running), running, Verdict{Broken, "the connector is FAILED"}},
+		"paused":                      {showing(paused, paused), paused, Verdict{Healthy, ""}},
+		"a pause must reach the rest": {showing(paused, failed, running), paused, Verdict{Pending, "task 1 is RUNNING"}},
+		"paused but for a failure":    {showing(paused, failed, paused), paused, Verdict{Broken, "task 0 is FAILED"}},
+		"stopped":                     {showing(stopped), stopped, Verdict{Healthy, ""}},
+		"a stop clears a failure":     {showing(failed), stopped, Verdict{Pending, "the connector is FAILED"}},
+		"stopped with a task left":    {showing(stopped, failed), stopped, Verdict{Pending, "task 0 is FAILED"}},
+	}
+	for name, test := range tests {
+		if got := Assess(test.live, test.want); got != test.verdict {
+			t.Errorf("%s: got %+v, want %+v", name, got, test.verdict)
+		}
+	}
+}
+
+func TestRunState(t *testing.T) {
+	tests := map[string]struct {
+		live connect.Connector
+		want connect.State
+	}{
+		"no status":              {unstarted(), running},
+		"paused":                 {showing(paused, running), paused},
+		"stopped":                {showing(stopped), stopped},
+		"failed":                 {showing(failed, running), running},
+		"failed hides a pause":   {showing(failed, failed, paused), paused},
+		"moving while paused":    {showing(unassigned, paused), paused},
+		"a task lags the resume": {showing(running, paused), running},
+	}
+	for name, test := range tests {
+		if got := RunState(test.live); got != test.want {
+			t.Errorf("%s: got %s, want %s", name, got, test.want)
+		}
+	}
+}
+
+func TestTasksFollowTheStoredList(t *testing.T) {
+	live := showing(running, running, failed)
+	live.Info.Tasks = []connect.TaskID{{Task: 2}, {Task: 0}}
+	want := []connect.TaskStatus{live.Status.Tasks[0], {ID: 2, InstanceStatus: connect.InstanceStatus{State: unassigned}}}
+	if got := Tasks(live); !slices.Equal(got, want) {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+	if HasFailure(live) {
+		t.Error("the status of a removed task counts as a failure")
+	}
+}

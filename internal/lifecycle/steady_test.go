@@ -1,0 +1,50 @@
+package lifecycle
+
+import (
+	"testing"
+	"time"
+
+	"terraform-provider-kafka-connect/internal/connect"
+)
+
+func TestSettled(t *testing.T) {
+	const settle = 5 * time.Second
+	type step struct {
+		second  int
+		list    snapshot
+		settled bool
+	}
+	only := func(live connect.Connector) snapshot { return snapshot{"a": live} }
+	up, down, taskless := showing(running, running), showing(running, failed), showing(running)
+	moved := showing(running, running)
+	moved.Status.Tasks[0].WorkerID = "w2"
+
+	tests := map[string]struct {
+		want  connect.State
+		steps []step
+	}{
+		"steady":           {running, []step{{0, only(up), false}, {4, only(up), false}, {5, only(up), true}}},
+		"failed for good":  {running, []step{{0, only(up), false}, {4, only(down), false}, {8, only(down), false}, {9, only(down), true}}},
+		"flapping":         {running, []step{{0, only(up), false}, {1, only(down), false}, {2, only(up), false}, {6, only(up), false}, {7, only(up), true}}},
+		"a task moves":     {running, []step{{0, only(up), false}, {5, only(moved), false}, {10, only(moved), true}}},
+		"not listed":       {running, []step{{0, nil, false}, {99, nil, false}, {100, only(up), false}}},
+		"still restarting": {running, []step{{0, only(showing(running, restarting)), false}, {99, only(showing(running, restarting)), false}}},
+		"paused at once":   {paused, []step{{0, only(up), false}, {0, only(showing(paused, paused)), true}}},
+		"rightly taskless": {running, []step{{0, only(taskless), false}, {9, only(taskless), false}, {10, only(taskless), true}}},
+		"queuing for tasks": {running, []step{
+			{0, snapshot{"a": taskless, "b": taskless}, false},
+			{9, snapshot{"a": taskless, "b": up, "later": taskless}, false},
+			{18, snapshot{"a": taskless, "b": up, "later": up}, false},
+			{19, snapshot{"a": taskless, "b": up, "later": up}, true},
+		}},
+	}
+	start := time.Now()
+	for name, test := range tests {
+		w := watch{name: "a"}
+		for _, step := range test.steps {
+			if got := w.settled(step.list, test.want, settle, start.Add(time.Duration(step.second)*time.Second)); got != step.settled {
+				t.Errorf("%s: at %d s, got %t", name, step.second, got)
+			}
+		}
+	}
+}

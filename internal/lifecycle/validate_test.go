@@ -1,0 +1,43 @@
+package lifecycle
+
+import (
+	"slices"
+	"testing"
+
+	"terraform-provider-kafka-connect/internal/connect"
+)
+
+func validated(name string, messages ...string) connect.ValidatedKey {
+	var key connect.ValidatedKey
+	key.Value.Name, key.Value.Errors = name, messages
+	return key
+}
+
+func TestFindings(t *testing.T) {
+	const (
+		missing  = `Missing required configuration "host" which has no default value.`
+		notInt   = "Invalid value x for configuration size: Not a number of type INT"
+		refused  = "Error while validating connector config: Connection refused"
+		noTopics = "Must configure one of topics or topics.regex"
+	)
+	config := map[string]string{"size": "x", "empty": "", "reference": "${file:/later:size}"}
+	tests := map[string]struct {
+		keys []connect.ValidatedKey
+		want []Finding
+	}{
+		"valid":                     {[]connect.ValidatedKey{validated("size"), {}}, nil},
+		"missing":                   {[]connect.ValidatedKey{validated("host", missing)}, []Finding{{"host", missing, true}}},
+		"empty":                     {[]connect.ValidatedKey{validated("empty", missing)}, []Finding{{"empty", missing, true}}},
+		"wrong type":                {[]connect.ValidatedKey{validated("size", refused, notInt)}, []Finding{{"size", notInt, true}}},
+		"database down":             {[]connect.ValidatedKey{validated("size", refused, "so is this")}, []Finding{{"size", refused, false}}},
+		"a reference may yet exist": {[]connect.ValidatedKey{validated("reference", notInt, missing)}, []Finding{{"reference", notInt, false}}},
+		"one fault on two keys": {
+			[]connect.ValidatedKey{validated("topics", noTopics), validated("topics.regex", noTopics)}, []Finding{{"topics", noTopics, true}},
+		},
+	}
+	for name, test := range tests {
+		if got := findings(config, test.keys); !slices.Equal(got, test.want) {
+			t.Errorf("%s: got %+v, want %+v", name, got, test.want)
+		}
+	}
+}
