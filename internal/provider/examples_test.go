@@ -287,6 +287,6 @@ func TestAccExample_gate(t *testing.T) {
 
 	deploy(folder).applyFails().says("Resource postcondition failed", "ID-a-archive: java.nio.file.NoSuchFileException", "ID-b-archive: ")
 	s.run("plan").exits(1).says("Resource postcondition failed")
-	s.destroy("-refresh=false")
+	s.destroy()
 	deploy(s.dir).apply().quietly()
 }
