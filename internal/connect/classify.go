@@ -85,6 +85,8 @@ func explainForeign(e *Error, resp *http.Response, body []byte) {
 		e.kind = ErrAccess
 		e.Message = fmt.Sprintf("redirected to %s://%s%s, and credentials are sent to configured addresses only. "+
 			"If that is a login page, set credentials; otherwise put that address in url", location.Scheme, location.Host, location.Path)
+	case isCutShort(body):
+		e.retry, e.Message = retryUnsure, cutShort
 	case e.StatusCode == http.StatusNotFound:
 		// A starting worker answers so on every path.
 		e.kind, e.retry = ErrUnreachable, retryNotApplied
@@ -101,13 +103,20 @@ func explainForeign(e *Error, resp *http.Response, body []byte) {
 // decodeError classifies a success whose body is not what was asked for.
 func decodeError(resp *http.Response, body []byte) *Error {
 	e := &Error{StatusCode: resp.StatusCode, foreign: true}
-	if text := bytes.TrimSpace(body); !json.Valid(text) && (len(text) == 0 || text[0] == '{' || text[0] == '[') {
-		e.retry, e.Message = retryUnsure, "the reply was cut short"
+	if len(body) == 0 || isCutShort(body) {
+		e.retry, e.Message = retryUnsure, cutShort
 		return e
 	}
 	e.kind = ErrAccess
 	e.Message = "the answer is a login page or something else that is not Kafka Connect's JSON. Check url and the credentials"
 	return e
+}
+
+const cutShort = "the reply was cut short"
+
+func isCutShort(body []byte) bool {
+	text := bytes.TrimSpace(body)
+	return len(text) > 0 && (text[0] == '{' || text[0] == '[') && !json.Valid(text)
 }
 
 // transportError classifies a request that got no complete reply.

@@ -23,6 +23,7 @@ func TestClassification(t *testing.T) {
 		"tasks not stopped":   {refusal(500, "Failed to alter consumer group offsets for connector a either because its tasks haven't stopped completely yet"), nil, retryNotApplied, ""},
 		"starting":            {starting, nil, retryNotApplied, "still starting"},
 
+		"half an error":     {func(w http.ResponseWriter, _ *http.Request) { http.Error(w, `{"error_code":500,"mess`, 500) }, nil, retryUnsure, "cut short"},
 		"shutting down":     {refusal(500, "Worker is shutting down"), nil, retryUnsure, ""},
 		"timed out":         {refusal(500, "Request timed out. The worker is currently ensuring membership in the cluster"), nil, retryUnsure, ""},
 		"interrupted":       {refusal(500, "Request interrupted"), nil, retryUnsure, ""},

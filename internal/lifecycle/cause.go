@@ -8,7 +8,7 @@ import (
 const maxCauseLength = 500
 
 var (
-	stackLine = regexp.MustCompile(`^\s+(at \S|\.\.\. \d+ (more|common))|^\s+Suppressed: `)
+	stackLine = regexp.MustCompile(`^\s+(at [^\s\[]|\.\.\. \d+ (more|common))|^\s+Suppressed: `)
 	// exceptionHead is the start of a line that names an exception, up to its message.
 	exceptionHead = regexp.MustCompile(`^(\s*(Caused by|Suppressed): )?[\w$]+(\.[\w$]+)+`)
 )

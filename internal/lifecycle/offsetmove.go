@@ -68,7 +68,7 @@ func integer(value any) int64 {
 // ParseFields reads a source partition or offset.
 func ParseFields(text string) (connect.Fields, error) {
 	var fields connect.Fields
-	if json.Unmarshal([]byte(text), &fields) != nil {
+	if json.Unmarshal([]byte(text), &fields) != nil || fields == nil {
 		return nil, errors.New("it must be a JSON object, as from jsonencode({ position = 42 })")
 	}
 	for _, key := range slices.Sorted(maps.Keys(fields)) {
@@ -154,7 +154,7 @@ func (m OffsetMove) Check(connectorType string, stored []connect.Offset) error {
 					m.partitionText(entry.Partition), key, have, want)
 			}
 		}
-		if entry.Expect != nil && entry.Expect.String() != current.String() {
+		if entry.Expect != nil && (current == nil || !maps.EqualFunc(current, entry.Expect, sameValue)) {
 			return fmt.Errorf("%w: %s is at %s, not %s. Check that the move is still right, then update expect", ErrUnexpectedOffset,
 				m.partitionText(entry.Partition), m.offsetText(current), m.offsetText(entry.Expect))
 		}

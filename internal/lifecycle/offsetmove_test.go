@@ -41,6 +41,7 @@ func TestParseFields(t *testing.T) {
 	expectText(t, "round trip", fields(exact).String(), exact)
 	for text, want := range map[string]string{
 		"":                          "must be a JSON object",
+		"null":                      "must be a JSON object",
 		"42":                        "must be a JSON object",
 		`[{"a":1}]`:                 "must be a JSON object",
 		`{"a":1}{}`:                 "must be a JSON object",
@@ -75,13 +76,17 @@ func TestCheck(t *testing.T) {
 		stored []connect.Offset
 		want   string
 	}{
-		"expected":            {expecting(0, 10), "sink", storedSink, ""},
-		"moved on":            {expecting(0, 9), "sink", storedSink, "topic orders, partition 0 is at 10, not 9"},
-		"nothing stored":      {expecting(2, 0), "sink", storedSink, "is at no offset, not 0"},
-		"sink on a source":    {expecting(0, 10), "source", nil, "the connector is a source"},
-		"source on a sink":    {sourceMove(`{}`), "sink", nil, "the connector is a sink"},
-		"plugin missing":      {sourceMove(`{}`), "unknown", nil, ""},
-		"reset":               {reset, "source", storedSource, ""},
+		"expected":         {expecting(0, 10), "sink", storedSink, ""},
+		"moved on":         {expecting(0, 9), "sink", storedSink, "topic orders, partition 0 is at 10, not 9"},
+		"nothing stored":   {expecting(2, 0), "sink", storedSink, "is at no offset, not 0"},
+		"sink on a source": {expecting(0, 10), "source", nil, "the connector is a source"},
+		"source on a sink": {sourceMove(`{}`), "sink", nil, "the connector is a sink"},
+		"plugin missing":   {sourceMove(`{}`), "unknown", nil, ""},
+		"reset":            {reset, "source", storedSource, ""},
+		"Java's decimal": {
+			OffsetMove{Type: "source", Entries: []OffsetEntry{{Partition: fields(`{}`), Expect: fields(`{"ts":15000000.5}`)}}},
+			"source", []connect.Offset{{Partition: fields(`{}`), Offset: fields(`{"ts":1.50000005E7}`)}}, "",
+		},
 		"new and null fields": {sourceMove(`{"lsn":45,"txId":null,"new":"x"}`), "source", storedSource, ""},
 		"number as a string":  {sourceMove(`{"lsn":"45"}`), "source", storedSource, `"lsn" is stored as an integer, but the new offset has a string`},
 		"decimal for integer": {sourceMove(`{"lsn":45.0}`), "source", storedSource, "has a decimal number"},

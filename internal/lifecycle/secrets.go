@@ -6,14 +6,10 @@ import (
 	"fmt"
 	"net/http"
 	"sync"
-	"time"
 
 	"terraform-provider-kafka-connect/internal/connect"
 	"terraform-provider-kafka-connect/internal/connectorconfig"
 )
-
-// learnTimeout bounds the questions asked only to redact a message.
-const learnTimeout = 5 * time.Second
 
 // pluginKeys are the keys that one class types as PASSWORD.
 type pluginKeys struct {
@@ -69,24 +65,32 @@ func isRefusal(err error) bool {
 	return ok && failure.StatusCode >= http.StatusBadRequest && !errors.Is(err, connect.ErrAccess) && !errors.Is(err, connect.ErrUnreachable)
 }
 
-// learnSecrets teaches the redactor what only the worker knows, before text
-// from the worker is shown. It reports whether it learnt all that can be learnt.
+// learnSecrets teaches the redactor what only the worker knows. It reports
+// whether a plugin's own messages are then safe to show.
 func (c *Connector) learnSecrets(ctx context.Context, config map[string]string) bool {
-	ctx, cancel := context.WithTimeout(ctx, learnTimeout)
+	ctx, cancel := context.WithTimeout(ctx, PlanTimeout)
 	defer cancel()
 	passwords, err := c.cluster.PasswordKeys(ctx, config)
 	c.redactor.AddConfig(config, passwords)
 	if err != nil {
 		return false
 	}
+	// A plugin keeps its passwords to itself, but prints other values freely.
+	unknown := map[string]bool{}
 	for key, value := range config {
-		// Validation echoes what placeholders resolve to, except in passwords.
-		if connectorconfig.HasPlaceholder(value) && !passwords[key] {
-			_, err := c.askWorker(ctx, config)
-			return err == nil || isRefusal(err)
+		if connectorconfig.HasPlaceholder(value) && !passwords[key] && !connectorconfig.IsSecretKey(key) {
+			unknown[key] = true
 		}
 	}
-	return true
+	if len(unknown) == 0 {
+		return true
+	}
+	// Validation shows what placeholders resolve to, in the keys that the plugin declares.
+	keys, _ := c.askWorker(ctx, config)
+	for _, key := range keys {
+		delete(unknown, key.Definition.Name)
+	}
+	return len(unknown) == 0
 }
 
 // askWorker validates a config, and teaches the redactor the secrets in the answer.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"terraform-provider-kafka-connect/internal/connect"
@@ -61,7 +62,8 @@ func findings(config map[string]string, keys []connect.ValidatedKey) []Finding {
 		})
 		// Later messages about a key only follow from the first.
 		finding := Finding{Key: name, Message: messages[max(incurable, 0)], Incurable: incurable >= 0}
-		if !slices.ContainsFunc(found, func(f Finding) bool { return f.Message == finding.Message }) {
+		// A message that names several keys is given for each of them.
+		if !strings.Contains(finding.Message, name) || !slices.ContainsFunc(found, func(f Finding) bool { return f.Message == finding.Message }) {
 			found = append(found, finding)
 		}
 	}

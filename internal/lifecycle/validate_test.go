@@ -16,6 +16,7 @@ func validated(name string, messages ...string) connect.ValidatedKey {
 func TestFindings(t *testing.T) {
 	const (
 		missing  = `Missing required configuration "host" which has no default value.`
+		required = "A value is required"
 		notInt   = "Invalid value x for configuration size: Not a number of type INT"
 		refused  = "Error while validating connector config: Connection refused"
 		noTopics = "Must configure one of topics or topics.regex"
@@ -31,6 +32,9 @@ func TestFindings(t *testing.T) {
 		"wrong type":                {[]connect.ValidatedKey{validated("size", refused, notInt)}, []Finding{{"size", notInt, true}}},
 		"database down":             {[]connect.ValidatedKey{validated("size", refused, "so is this")}, []Finding{{"size", refused, false}}},
 		"a reference may yet exist": {[]connect.ValidatedKey{validated("reference", notInt, missing)}, []Finding{{"reference", notInt, false}}},
+		"two faults in the same words": {
+			[]connect.ValidatedKey{validated("host", required), validated("user", required)}, []Finding{{"host", required, true}, {"user", required, true}},
+		},
 		"one fault on two keys": {
 			[]connect.ValidatedKey{validated("topics", noTopics), validated("topics.regex", noTopics)}, []Finding{{"topics", noTopics, true}},
 		},

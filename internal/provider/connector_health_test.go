@@ -26,8 +26,9 @@ func (w *worker) failsWhileBroken() keys {
 
 func TestAccHealth_taskFailsAtStart(t *testing.T) {
 	inBothModes(t, func(t *testing.T, s *scenario) {
-		s.configure(source("a", taskFails)).applyFails().
-			says(`Task 0 of connector "ID-a" failed on worker `+s.status("a").Tasks[0].WorkerID, rootCause, "wait_for_healthy = false").
+		red := s.configure(source("a", taskFails)).applyFails()
+		s.isNow("a", "RUNNING FAILED")
+		red.says(`Task 0 of connector "ID-a" failed on worker `+s.status("a").Tasks[0].WorkerID, rootCause, "wait_for_healthy = false").
 			omits("at org.apache.kafka")
 		equal(t, "status in state", s.instances("a")[0].Status, "tainted")
 		s.applyFails().says("must be replaced", rootCause)

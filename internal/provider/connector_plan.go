@@ -3,6 +3,7 @@ package provider
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -44,9 +45,6 @@ func (r *connectorResource) ModifyPlan(ctx context.Context, req resource.ModifyP
 		repeat: r.replanning(req),
 	}
 	p.report.redactor.AddDeclaration(p.change.Next)
-	if !p.repeat {
-		warnOfPlainSecrets(p.report, connectorconfig.PasswordKeys{}.SecretKeys(p.change.Next.Plain))
-	}
 
 	if !exists || !config.Name.Equal(state.Name) {
 		resp.Diagnostics.Append(resp.Plan.Set(ctx, p.creation(ctx, exists))...)
@@ -55,6 +53,7 @@ func (r *connectorResource) ModifyPlan(ctx context.Context, req resource.ModifyP
 	} else {
 		resp.Plan.Raw = req.State.Raw
 	}
+	p.warnOfPlainSecrets()
 }
 
 // connectorPlan is the planning of one connector.
@@ -68,6 +67,8 @@ type connectorPlan struct {
 	known bool
 	// repeat is set when the user has already seen this plan's warnings.
 	repeat bool
+	// passwords is filled if the worker is asked to validate.
+	passwords connectorconfig.PasswordKeys
 }
 
 // applying is the plan for any create or update.
@@ -106,7 +107,7 @@ func (p *connectorPlan) creation(ctx context.Context, renamed bool) connectorMod
 		}
 	}
 	if p.known {
-		p.validateOnWorker(ctx, p.report, p.change.Next, p.change.Next.Merged())
+		p.validateOnWorker(ctx, p.change.Next.Merged())
 	}
 	return p.applying()
 }
@@ -131,8 +132,10 @@ func (p *connectorPlan) update(ctx context.Context) (connectorModel, bool) {
 	plan.LastRestart = p.state.LastRestart
 	switch attempt, due := p.config.restartDue(p.state, p.private); {
 	case p.private.Unproven && (p.config.WaitForHealthy.IsUnknown() || p.config.wait(p.wait).Enabled):
-		reasons = append(reasons, "Its last update did not end healthy. What has failed will be restarted and checked again; "+
-			"set wait_for_healthy = false to stop that.")
+		if !rewrites {
+			reasons = append(reasons, "Its last update did not end healthy. What has failed will be restarted and checked again; "+
+				"set wait_for_healthy = false to stop that.")
+		}
 	case p.config.AutoRestart.IsUnknown() || !fullyKnown(ctx, p.config.AutoRestart):
 		plan.LastRestart = types.ObjectUnknown(lastRestartType)
 	case due:
@@ -167,7 +170,14 @@ func (p *connectorPlan) sameMap(ctx context.Context, configured, prior types.Map
 	case p.repeat:
 		return false // the first plan, of an update, had the configured map, and this one must agree
 	}
-	return connectorconfig.Equivalent(knownStrings(configured), knownStrings(prior))
+	// Mongey's provider leaves a key out of config in state if config_sensitive has it too.
+	next, before := knownStrings(configured), knownStrings(prior)
+	maps.DeleteFunc(next, func(key, _ string) bool {
+		_, stored := before[key]
+		_, shadowed := p.change.Prior.Sensitive[key]
+		return shadowed && !stored
+	})
+	return connectorconfig.Equivalent(next, before)
 }
 
 func (p *connectorPlan) sameSettings() bool {
@@ -210,7 +220,7 @@ func (p *connectorPlan) pendingWrite(ctx context.Context) (connectorconfig.Write
 	defer cancel()
 	live, err := p.report.connector().Cached(ctx)
 	if err != nil {
-		p.report.fail("Cannot read connector", err)
+		p.report.failRefresh(err)
 		return connectorconfig.Write{}, false
 	}
 	write, err := p.change.Against(live.Info.Config)
@@ -229,6 +239,6 @@ func (p *connectorPlan) checkOnWorker(ctx context.Context, rewrites bool) {
 		return
 	}
 	if write, ok := p.pendingWrite(ctx); ok && len(write.Changed) > 0 {
-		p.validateOnWorker(ctx, p.report, p.change.Next, write.Config)
+		p.validateOnWorker(ctx, write.Config)
 	}
 }

@@ -61,7 +61,7 @@ func (r *connectorResource) Read(ctx context.Context, req resource.ReadRequest, 
 		changed, err = state.observe(ctx, report, live, &private)
 	}
 	if err != nil {
-		report.fail("Cannot read connector", err)
+		report.failRefresh(err)
 		return
 	}
 	state.observeHealth(ctx, report, live, &private)

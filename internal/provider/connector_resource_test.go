@@ -212,7 +212,7 @@ const mongeyState = `{
 			"schema_version": 0,
 			"attributes": {
 				"id": "NAME", "name": "NAME",
-				"config": {"name": "NAME", "connector.class": "CLASS", "topic": "TOPIC", "empty": "" MORE},
+				"config": {"name": "NAME", "connector.class": "CLASS", "topic": "TOPIC", "empty": ""},
 				REST
 			},
 			"sensitive_attributes": [[{"type": "get_attr", "value": "config_sensitive"}]],
@@ -224,15 +224,14 @@ const mongeyState = `{
 func TestAccConnector_switchFromMongey(t *testing.T) {
 	acceptance(t)
 	for name, test := range map[string]struct {
-		moreConfig, attributes string
-		declared, live         keys
-		arguments              []string
+		attributes     string
+		declared, live keys
+		arguments      []string
 	}{
 		"after create":  {attributes: `"config_sensitive": null, "timeouts": null`},
 		"after refresh": {attributes: `"config_sensitive": {}, "timeouts": null`},
 		"before 0.5.0":  {attributes: `"config_sensitive": null`},
-		"secret and timeouts": {
-			moreConfig: `, "opaque": "${file:shadowed}"`,
+		"a key in both maps, and timeouts": {
 			attributes: `"config_sensitive": {"opaque": "the-real-one"}, "timeouts": {"create": "20s", "update": null, "delete": null}`,
 			declared:   keys{"opaque": "$${file:shadowed}"},
 			live:       keys{"opaque": "the-real-one"},
@@ -242,8 +241,7 @@ func TestAccConnector_switchFromMongey(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s := newScenario(t)
 			s.createByHand("a", keys{"empty": ""}.with(test.live))
-			s.write("terraform.tfstate", strings.NewReplacer("NAME", s.name("a"), "CLASS", testcluster.FixtureSource, "TOPIC", s.id,
-				"MORE", test.moreConfig, "REST", test.attributes).Replace(mongeyState))
+			s.write("terraform.tfstate", strings.NewReplacer("NAME", s.name("a"), "CLASS", testcluster.FixtureSource, "TOPIC", s.id, "REST", test.attributes).Replace(mongeyState))
 			declared := keys{"name": s.name("a"), "empty": ""}.with(test.declared)
 			s.configure(source("a", declared, test.arguments...))
 			s.run("state", "replace-provider", "-auto-approve", "registry.terraform.io/mongey/kafka-connect", providerAddress).exits(0)

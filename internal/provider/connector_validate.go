@@ -3,8 +3,6 @@ package provider
 import (
 	"context"
 	"errors"
-	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
@@ -75,34 +73,28 @@ func (m connectorModel) seed(diags *diag.Diagnostics) lifecycle.OffsetMove {
 }
 
 // validateOnWorker reports the worker's verdict on a new or changed config.
-func (r *connectorResource) validateOnWorker(ctx context.Context, report *reporter, d connectorconfig.Declaration, config map[string]string) {
-	if r.planValidation == validationOff {
+func (p *connectorPlan) validateOnWorker(ctx context.Context, config map[string]string) {
+	if p.planValidation == validationOff {
 		return
 	}
-	findings, passwords := report.connector().Validate(ctx, config)
+	var findings []lifecycle.Finding
+	findings, p.passwords = p.report.connector().Validate(ctx, config)
 	for _, finding := range findings {
-		detail := finding.Message
+		at, detail := path.Empty(), finding.Message
 		if finding.Key != "" {
-			detail = fmt.Sprintf("%s: %s", finding.Key, finding.Message)
+			at, detail = quotablePath(p.change.Next, p.passwords, finding.Key), finding.Key+": "+finding.Message
 		}
-		at := quotablePath(d, passwords, finding.Key)
-		if finding.Key == "" {
-			at = path.Empty()
-		}
-		if finding.Incurable || r.planValidation == validationStrict {
-			report.add(diag.SeverityError, at, "Invalid connector config", detail)
+		if finding.Incurable || p.planValidation == validationStrict {
+			p.report.add(diag.SeverityError, at, "Invalid connector config", detail)
 		} else {
-			report.add(diag.SeverityWarning, at, "Connector config may be refused", detail+"\n\nThe apply will fail unless something cures this first.")
+			p.report.add(diag.SeverityWarning, at, "Connector config may be refused", detail+"\n\nThe apply will fail unless something cures this first.")
 		}
 	}
-	// Keys that look secret by name have had their warning.
-	named := connectorconfig.PasswordKeys{}.SecretKeys(d.Plain)
-	warnOfPlainSecrets(report, slices.DeleteFunc(passwords.SecretKeys(d.Plain), func(key string) bool { return slices.Contains(named, key) }))
 }
 
-func warnOfPlainSecrets(report *reporter, keys []string) {
-	if len(keys) > 0 {
-		report.warnf("Secret in config", "Plans show config, and it seems to hold a secret in: %s.\n\n"+
+func (p *connectorPlan) warnOfPlainSecrets() {
+	if keys := p.passwords.SecretKeys(p.change.Next.Plain); len(keys) > 0 && !p.repeat {
+		p.report.warnf("Secret in config", "Plans show config, and it seems to hold a secret in: %s.\n\n"+
 			"Move that to config_wo, which stays out of state too, or to config_sensitive.", lifecycle.Enumerate(keys, ", "))
 	}
 }

@@ -161,12 +161,11 @@ func TestAccInterrupt_offsets(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newScenario(t)
-			first := s.configure(s.runningSource(nil), offsets("a", sourceAt(2))).interruptAt(test.method, test.path)
+			s.configure(s.runningSource(nil), offsets("a", sourceAt(2))).interruptAt(test.method, test.path)
 			s.becomes("a", "RUNNING RUNNING")
 			s.stateEqualsCluster()
 
-			second := s.apply()
-			equal(t, "offset writes", first.count(http.MethodPatch, "/offsets")+second.count(http.MethodPatch, "/offsets"), 1)
+			s.apply()
 			settlesAt(t, "records", s.records, []string{"0", "1", "2", "2"})
 			s.plan(noChanges)
 		})

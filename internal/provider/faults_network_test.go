@@ -168,10 +168,10 @@ func TestAccFault_listenerOpensLate(t *testing.T) {
 func TestAccFault_nothingAnswers(t *testing.T) {
 	s := newScenario(t)
 	skipIfShort(t)
-	s.setenv("KAFKA_CONNECT_PLAN_VALIDATION=off")
+	s.configure(fleet(20, nil, "wait_for_healthy = false")).apply()
 	s.proxy.Intercept(page(404))
-	// With 30 s for each, one at a time, this would outlast the test's timeout.
-	s.configure(fleet(100, nil)).applyFails("-parallelism=1").says("Nothing has answered as Kafka Connect for 30s").omits("<html>")
+	plan := s.plan(refused, "-parallelism=1").says("Nothing has answered as Kafka Connect for 30s").omits("<html>", "probe")
+	equal(t, "errors", strings.Count(plan.Output, "Error: "), 1)
 }
 
 // TestAccFault_random takes its seeds from KAFKA_CONNECT_TEST_SEEDS, as in "1-100".

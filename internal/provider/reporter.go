@@ -20,8 +20,9 @@ import (
 const (
 	// Terraform folds warnings that share a summary into one. The first few of
 	// a kind name their connector, so that they show; the rest are folded.
-	maxNamedWarnings = 5
-	maxDetailLength  = 4000
+	// It cannot fold errors, so only the first few of a kind give advice.
+	maxInFull       = 5
+	maxDetailLength = 4000
 )
 
 // reporter is the only way from a worker's text to the user. It redacts all that passes.
@@ -67,7 +68,18 @@ func (r *reporter) fail(summary string, err error, advice ...string) {
 	case errors.Is(err, context.DeadlineExceeded):
 		advice = append(advice, "If it only needs longer, raise the limit in the timeouts block.")
 	}
+	if !r.session.isAmongFirst(summary, maxInFull) {
+		advice = nil
+	}
 	r.add(diag.SeverityError, path.Empty(), summary, strings.Join(append([]string{detail}, advice...), "\n\n"))
+}
+
+// failRefresh says nothing that has been said of another resource: one error
+// stops a plan, and a cluster that is down would give one for each.
+func (r *reporter) failRefresh(err error) {
+	if !r.session.refreshed.Load() || r.session.isAmongFirst(err.Error(), 1) {
+		r.fail("Cannot read connector", err)
+	}
 }
 
 func (r *reporter) add(severity diag.Severity, at path.Path, summary, detail string) {
@@ -75,7 +87,7 @@ func (r *reporter) add(severity diag.Severity, at path.Path, summary, detail str
 	if len(detail) > maxDetailLength {
 		detail = strings.ToValidUTF8(detail[:maxDetailLength], "") + "…"
 	}
-	if r.name != "" && (severity == diag.SeverityError || r.isAmongFirst(summary)) {
+	if r.name != "" && (severity == diag.SeverityError || r.session.isAmongFirst(summary, maxInFull)) {
 		summary += ": " + r.name
 	}
 	var d diag.Diagnostic = diag.NewErrorDiagnostic(summary, detail)
@@ -88,10 +100,11 @@ func (r *reporter) add(severity diag.Severity, at path.Path, summary, detail str
 	r.diags.Append(d)
 }
 
-func (r *reporter) isAmongFirst(summary string) bool {
-	stored, _ := r.session.said.LoadOrStore(summary, &atomic.Int64{})
+// isAmongFirst counts a message, and reports whether it has now been counted at most limit times.
+func (s *session) isAmongFirst(message string, limit int64) bool {
+	stored, _ := s.said.LoadOrStore(message, &atomic.Int64{})
 	count, _ := stored.(*atomic.Int64)
-	return count.Add(1) <= maxNamedWarnings
+	return count.Add(1) <= limit
 }
 
 func (r *reporter) warnf(summary, format string, args ...any) {

@@ -103,10 +103,10 @@ func TestAccSecrets_canary(t *testing.T) {
 	c.setenv("TF_LOG_PROVIDER=TRACE", "TF_LOG_SDK=TRACE", "TF_LOG_PATH="+filepath.Join(c.workspace.Dir, "trace.log"),
 		"KAFKA_CONNECT_BEARER_TOKEN=bearer-"+canaryMark)
 	file := c.put("secrets", "word=resolved-"+canaryMark)
-	references := keys{"reference": "$${file:" + file + ":word}", "embedded": "host=db;auth=$${file:" + file + ":word};ssl=true"}
+	reference := "$${file:" + file + ":word}"
 	deploy := func(extra keys, more ...string) {
 		sensitive := fmt.Sprintf("config_sensitive = { kept = %q }", c.inState)
-		c.configure(append(more, source("a", references.with(extra), "config_wo = jsondecode(var.secret)", sensitive))...)
+		c.configure(append(more, source("a", extra, "config_wo = jsondecode(var.secret)", sensitive))...)
 	}
 
 	deploy(nil)
@@ -117,18 +117,24 @@ func TestAccSecrets_canary(t *testing.T) {
 	c.editByHand("a", secrets("drifted").with(keys{"added.password": canary("added")}))
 	c.planAndApply(0)
 
-	echoed := []string{"opaque", "innocent", "connection.url", "connection.uri", "producer.override.sasl.jaas.config", "kept", "reference", "embedded"}
-	for _, key := range echoed {
-		deploy(keys{"validate.echo.key": key})
+	// The plugin declares topic, so validation shows what it resolves to.
+	references := map[string]keys{"topic": {"topic": "orders-" + reference}, "undeclared": {"undeclared": reference}}
+	for _, key := range []string{"opaque", "innocent", "connection.url", "connection.uri", "producer.override.sasl.jaas.config", "kept", "topic", "undeclared"} {
+		deploy(references[key].with(keys{"validate.echo.key": key}))
 		c.clean(c.applyFails()).says("Invalid value", "[redacted]")
-		deploy(taskFails.with(keys{"fail.echo.key": key}))
-		c.planAndApply(1).says(rootCause, "[redacted]")
 
-		// These read the trace with no resource to tell them what is secret.
+		shown := rootCause
+		if key == "undeclared" {
+			shown = "java.lang.IllegalStateException (message withheld"
+		}
+		deploy(references[key].with(taskFails).with(keys{"fail.echo.key": key}))
+		c.planAndApply(1).says(shown)
+
+		// Only the resource knows that a value under an innocent key is secret.
 		if key != "innocent" && key != "kept" {
 			c.withoutState(func() {
 				c.configure(everyDataSource("a")...)
-				c.clean(c.apply()).says(rootCause)
+				c.clean(c.apply()).says(shown)
 			})
 		}
 	}

@@ -82,7 +82,7 @@ func TestAccSecrets_newSecretRecoversTask(t *testing.T) {
 
 func TestAccSecrets_literalInConfigWarns(t *testing.T) {
 	s := newScenario(t)
-	s.configure(source("a", keys{"db.password": "p4ssw0rd", "opaque": "t0ps3cret"})).plan(changes).says("Secret in config", "db.password", "secret in: opaque")
+	s.configure(source("a", keys{"db.password": "p4ssw0rd", "opaque": "t0ps3cret"})).plan(changes).says("Secret in config", "db.password, opaque")
 
 	innocent := keys{"primary.key.mode": "record_key", "key.converter": "org.apache.kafka.connect.storage.StringConverter", "password": "$${vault:path:key}"}
 	s.configure(source("a", innocent)).plan(changes).quietly()

@@ -33,7 +33,7 @@ type session struct {
 
 	// refreshed is set by any Read, which only a plan does, and created by any Create.
 	refreshed, created atomic.Bool
-	// said counts warnings by kind.
+	// said counts messages.
 	said sync.Map
 }
 
