@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"io"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-log/tflog"
@@ -38,7 +39,7 @@ func (c *Client) attempt(ctx context.Context, w *worker, req request, payload []
 	}
 	tflog.Debug(ctx, "Kafka Connect request", fields)
 	if failure != nil {
-		failure.Request = req.method + " " + w.base + req.path
+		failure.Request = req.method + " " + w.base + strings.TrimSuffix(req.path, "/"+probeName)
 	}
 	return resp, failure
 }

@@ -48,6 +48,7 @@ type Client struct {
 	config   Config
 	http     *http.Client
 	workers  *workers
+	turns    *turns
 	maxReply int64
 }
 
@@ -63,6 +64,7 @@ func New(config Config) *Client {
 		config:   config,
 		workers:  newWorkers(config.URLs),
 		http:     newHTTPClient(config.TLS, config.RequestTimeout),
+		turns:    newTurns(len(config.URLs)),
 		maxReply: maxReplyBytes,
 	}
 }
@@ -119,7 +121,7 @@ func (c *Client) Workers() []*Client {
 	for i := range clients {
 		config := c.config
 		config.URLs = c.config.URLs[i : i+1]
-		clients[i] = &Client{config: config, http: c.http, workers: newWorkers(config.URLs), maxReply: c.maxReply}
+		clients[i] = &Client{config: config, http: c.http, workers: newWorkers(config.URLs), turns: c.turns, maxReply: c.maxReply}
 	}
 	return clients
 }

@@ -62,7 +62,9 @@ func CheckName(name string) error {
 
 // ListStarted returns every connector that has a status, in one request.
 func (c *Client) ListStarted(ctx context.Context) (map[string]Connector, error) {
-	return c.listExpanded(ctx, "info", "status")
+	connectors, err := c.listExpanded(ctx, "info", "status")
+	c.turns.noteWorkers(connectors)
+	return connectors, err
 }
 
 // ListUnstarted returns the connectors that are missing from started, which have no status.

@@ -44,7 +44,8 @@ type offsetList struct {
 
 // Offsets returns a connector's stored offsets, sorted by partition.
 func (c *Client) Offsets(ctx context.Context, name string) ([]Offset, error) {
-	reply, err := get[offsetList](ctx, c, path("connectors", name, "offsets"))
+	var reply offsetList
+	err := c.do(ctx, request{method: http.MethodGet, path: path("connectors", name, "offsets"), reply: &reply, sharesWriteLock: true})
 	offsets := slices.DeleteFunc(reply.Offsets, func(o Offset) bool { return o.Offset == nil })
 	slices.SortFunc(offsets, func(a, b Offset) int { return strings.Compare(a.sortKey(), b.sortKey()) })
 	return offsets, err

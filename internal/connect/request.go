@@ -36,6 +36,10 @@ type request struct {
 
 	// write marks a request that changes the cluster.
 	write bool
+	// sharesWriteLock marks a read that a standalone worker locks as it does a write.
+	sharesWriteLock bool
+	// alone, if set, is the path of the connector that the request pauses or resumes.
+	alone string
 	// forLeader marks a request that a follower would only forward.
 	forLeader bool
 	// optional marks a path that a gateway may answer itself. That is then neither retried nor held against the worker.
@@ -138,6 +142,8 @@ func (x *exchange) RoundTrip(trigger *http.Request) (*http.Response, error) {
 		maps.Copy(req.query, x.query)
 	}
 	x.attempts++
+	done := x.client.turns.take(ctx, req, x.drain)
+	defer func() { done(req.write && (x.failure == nil || x.unsure)) }()
 	sent := time.Now()
 
 	var resp *http.Response
@@ -157,6 +163,13 @@ func (x *exchange) RoundTrip(trigger *http.Request) (*http.Response, error) {
 		return nil, failure
 	}
 	return resp, nil
+}
+
+// drain makes a read that waits for whatever the worker's herder is doing.
+func (x *exchange) drain(ctx context.Context) {
+	if resp, _ := x.client.attempt(ctx, x.worker, request{method: http.MethodGet, path: x.alone}, nil); resp != nil {
+		_ = resp.Body.Close()
+	}
 }
 
 // seeksLeader reports whether to offer the request to each configured worker

@@ -53,7 +53,11 @@ func (c *Client) Status(ctx context.Context, name string) (*Status, error) {
 // SetState asks for Running, Paused or Stopped. Connect gets there later.
 func (c *Client) SetState(ctx context.Context, name string, state State) error {
 	verb := map[State]string{Running: "resume", Paused: "pause", Stopped: "stop"}[state]
-	return c.command(ctx, name, request{method: http.MethodPut, path: path("connectors", name, verb)})
+	req := request{method: http.MethodPut, path: path("connectors", name, verb)}
+	if state != Stopped {
+		req.alone = path("connectors", name)
+	}
+	return c.command(ctx, name, req)
 }
 
 // RestartScope says what a restart covers besides the connector itself.

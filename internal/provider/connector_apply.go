@@ -17,7 +17,13 @@ import (
 	"terraform-provider-kafka-connect/internal/lifecycle"
 )
 
-const unhealthySummary = "Connector is not healthy"
+// notProven is the summary for a write that is stored, but was not seen to work.
+func notProven(err error) string {
+	if _, unhealthy := errors.AsType[*lifecycle.UnhealthyError](err); unhealthy {
+		return "Connector is not healthy"
+	}
+	return "Connector was not seen healthy"
+}
 
 func (m connectorModel) creation(diags *diag.Diagnostics) lifecycle.Creation {
 	return lifecycle.Creation{Declaration: m.declaration(), State: stateOf(m.State), Seed: m.seed(diags), OffsetsFrom: m.OffsetsFrom.ValueString()}
@@ -47,7 +53,7 @@ func (r *connectorResource) Create(ctx context.Context, req resource.CreateReque
 	switch {
 	case err == nil:
 	case info != nil:
-		report.fail(unhealthySummary, err, "The next apply replaces it and keeps its offsets. To accept it as it is, set wait_for_healthy = false.")
+		report.fail(notProven(err), err, "The next apply replaces it and keeps its offsets. To accept it as it is, set wait_for_healthy = false.")
 	case errors.Is(err, connect.ErrAlreadyExists):
 		report.fail("Connector already exists", errors.New("the name is taken, and that connector was left as it is"),
 			"To manage it here, import it:\n\n"+importBlock(report.name),
@@ -94,7 +100,7 @@ func (r *connectorResource) Update(ctx context.Context, req resource.UpdateReque
 	switch {
 	case err == nil:
 	case outcome.Unproven:
-		report.fail(unhealthySummary, err, "The update is stored, and each apply checks it again until it is healthy. To accept it as it is, set wait_for_healthy = false.")
+		report.fail(notProven(err), err, "The update is stored, and each apply checks it again until it is healthy. To accept it as it is, set wait_for_healthy = false.")
 	default:
 		report.fail("Cannot update connector", err)
 	}

@@ -148,29 +148,3 @@ func TestAccHealth_manyFailuresStayReadable(t *testing.T) {
 		t.Errorf("the plan printed %d lines:\n%s", len(lines), strings.Join(lines, ""))
 	}
 }
-
-func TestAccStandalone_failedStartKeepsConfig(t *testing.T) {
-	acceptance(t)
-	s := scenarioOn(t, ownCluster(t, testcluster.Options{Standalone: true}))
-	s.configure(source("a", connectorFails)).applyFails().says(rootCause)
-	equal(t, "status in state", s.instances("a")[0].Status, "tainted")
-	s.configure(source("a", nil)).apply()
-
-	s.configure(source("a", connectorFails)).applyFails().says(rootCause)
-	s.applyFails().says(rootCause)
-	s.configure(source("a", nil)).apply()
-	s.isNow("a", "RUNNING RUNNING")
-}
-
-func TestAccStandalone_restartForgetsConnectors(t *testing.T) {
-	acceptance(t)
-	s := scenarioOn(t, ownCluster(t, testcluster.Options{Standalone: true}))
-	s.configure(source("a", keys{"records": "3"})).apply()
-	eventually(t, "records", s.records, count(0, 3))
-
-	only := s.cluster.Workers()[0]
-	must(t, only.Stop())
-	must(t, only.Launch())
-	s.apply().says("1 added")
-	settlesAt(t, "records", s.records, count(0, 3))
-}

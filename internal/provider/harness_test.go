@@ -8,13 +8,14 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/hashicorp/go-version"
+	"golang.org/x/sync/semaphore"
 
 	"terraform-provider-kafka-connect/internal/testcluster"
 	"terraform-provider-kafka-connect/internal/testcluster/tfcli"
@@ -28,10 +29,6 @@ var (
 	cli *tfcli.CLI
 	// binaryDir holds the provider, built from this checkout.
 	binaryDir string
-
-	standalone = sync.OnceValues(func() (*testcluster.Cluster, error) {
-		return env.StartCluster(context.Background(), testcluster.Options{Standalone: true})
-	})
 )
 
 func TestMain(m *testing.M) {
@@ -97,18 +94,22 @@ func inBothModes(t *testing.T, test func(*testing.T, *scenario)) {
 	t.Run("distributed", func(t *testing.T) { test(t, newScenario(t)) })
 	t.Run("standalone", func(t *testing.T) {
 		acceptance(t)
-		needLauncher(t)
-		cluster, err := standalone()
-		must(t, err)
-		test(t, scenarioOn(t, cluster))
+		// Two clients at once can deadlock a standalone worker, so it is not shared.
+		test(t, scenarioOn(t, ownCluster(t, testcluster.Options{Standalone: true})))
 	})
 }
+
+// startingWorkers keeps JVMs that start together from starving the tests that are running.
+var startingWorkers = semaphore.NewWeighted(int64(max(3, runtime.NumCPU())))
 
 // ownCluster starts a cluster for a test that would disturb the shared one.
 func ownCluster(t *testing.T, options testcluster.Options) *testcluster.Cluster {
 	t.Helper()
 	needLauncher(t)
+	workers := int64(max(options.Workers, 1))
+	must(t, startingWorkers.Acquire(t.Context(), workers))
 	cluster, err := env.StartCluster(t.Context(), options)
+	startingWorkers.Release(workers)
 	must(t, err)
 	t.Cleanup(func() { must(t, cluster.Close()) })
 	return cluster

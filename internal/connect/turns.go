@@ -1,0 +1,76 @@
+package connect
+
+import (
+	"context"
+	"math"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+)
+
+const (
+	everyTurn = math.MaxInt32
+	// followUpTime is how soon a worker takes up the work that a write leaves it with.
+	followUpTime = 100 * time.Millisecond
+	// maxTurnWait keeps one slow write from holding up a pause.
+	maxTurnWait = 5 * time.Second
+)
+
+// turns keeps a pause or resume apart from other writes. A standalone worker
+// takes its two locks in the opposite order for those, and deadlocks for good
+// if they meet. Nothing shows the mode, so any lone worker gets this care.
+type turns struct {
+	inFlight       *semaphore.Weighted
+	lastWrite      atomic.Pointer[time.Time]
+	severalWorkers atomic.Bool
+}
+
+func newTurns(addresses int) *turns {
+	t := &turns{inFlight: semaphore.NewWeighted(everyTurn)}
+	t.severalWorkers.Store(addresses > 1)
+	return t
+}
+
+// noteWorkers ends the taking of turns once statuses name two workers.
+func (t *turns) noteWorkers(connectors map[string]Connector) {
+	first := ""
+	for _, connector := range connectors {
+		if connector.Status == nil {
+			continue
+		}
+		if id := connector.Status.Connector.WorkerID; first == "" {
+			first = id
+		} else if id != first {
+			t.severalWorkers.Store(true)
+			return
+		}
+	}
+}
+
+// take waits for a request's turn. drain must return only once the worker's herder is idle.
+func (t *turns) take(ctx context.Context, req request, drain func(context.Context)) (done func(wrote bool)) {
+	if t.severalWorkers.Load() || !req.write && !req.sharesWriteLock {
+		return func(bool) {}
+	}
+	weight := int64(1)
+	if req.alone != "" {
+		weight = everyTurn
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, maxTurnWait)
+		defer cancel()
+	}
+	if t.inFlight.Acquire(ctx, weight) != nil {
+		return func(bool) {}
+	}
+	if last := t.lastWrite.Load(); last != nil && req.alone != "" {
+		time.Sleep(time.Until(last.Add(followUpTime)))
+		drain(ctx)
+	}
+	return func(wrote bool) {
+		if wrote {
+			t.lastWrite.Store(new(time.Now()))
+		}
+		t.inFlight.Release(weight)
+	}
+}
