@@ -52,6 +52,9 @@ linters:
       require-specific: true
   exclusions:
     presets: [std-error-handling]
+    rules:
+      # A test reads better when it names its connector, even if all tests use the same name.
+      - { path: _test\.go, linters: [unparam], text: always receives }
 
 formatters:
   enable: [gofmt, goimports]

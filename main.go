@@ -2,11 +2,8 @@
 package main
 
 import (
-	"context"
 	"flag"
 	"log"
-
-	"github.com/hashicorp/terraform-plugin-framework/providerserver"
 
 	"terraform-provider-kafka-connect/internal/provider"
 )
@@ -22,8 +19,7 @@ func main() {
 	debug := flag.Bool("debug", false, "wait for a debugger, and print how to attach Terraform")
 	flag.Parse()
 
-	err := providerserver.Serve(context.Background(), provider.New(version), providerserver.ServeOpts{Address: address, Debug: *debug})
-	if err != nil {
+	if err := provider.Serve(address, provider.NewServer(version), *debug); err != nil {
 		log.Fatal(err)
 	}
 }

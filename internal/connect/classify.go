@@ -58,7 +58,7 @@ func replyError(resp *http.Response, body []byte) *Error {
 		e.kind, e.Message = ErrAccess, "the credentials are missing or were refused. Check basic_auth_username and basic_auth_password, bearer_token, oauth2 or headers"
 		return e
 	case http.StatusForbidden:
-		e.kind, e.Message = errForbidden, e.Message+". Check what these credentials are allowed to do"
+		e.kind, e.Message = ErrForbidden, e.Message+". Check what these credentials are allowed to do"
 		return e
 	case http.StatusTooManyRequests:
 		e.retry = retryNotApplied

@@ -23,7 +23,9 @@ func TestClassification(t *testing.T) {
 		"tasks not stopped":   {refusal(500, "Failed to alter consumer group offsets for connector a either because its tasks haven't stopped completely yet"), nil, retryNotApplied, ""},
 		"starting":            {starting, nil, retryNotApplied, "still starting"},
 
-		"half an error":     {func(w http.ResponseWriter, _ *http.Request) { http.Error(w, `{"error_code":500,"mess`, 500) }, nil, retryUnsure, "cut short"},
+		"half an error": {func(w http.ResponseWriter, _ *http.Request) {
+			http.Error(w, `{"error_code":500,"mess`, http.StatusInternalServerError)
+		}, nil, retryUnsure, "cut short"},
 		"shutting down":     {refusal(500, "Worker is shutting down"), nil, retryUnsure, ""},
 		"timed out":         {refusal(500, "Request timed out. The worker is currently ensuring membership in the cluster"), nil, retryUnsure, ""},
 		"interrupted":       {refusal(500, "Request interrupted"), nil, retryUnsure, ""},
@@ -59,7 +61,7 @@ func TestClassification(t *testing.T) {
 
 		"basic auth":        {answer(401, "User cannot access the resource.", "Content-Type", "application/json"), ErrAccess, retryNever, "basic_auth_username"},
 		"proxy auth":        {answer(407, jettyPage), ErrAccess, retryNever, "credentials"},
-		"forbidden":         {answer(403, jettyPage), errForbidden, retryNever, "allowed to do"},
+		"forbidden":         {answer(403, jettyPage), ErrForbidden, retryNever, "allowed to do"},
 		"login page":        {answer(200, jettyPage), ErrAccess, retryNever, "login page"},
 		"other JSON":        {answer(200, `["a"]`), ErrAccess, retryNever, "not Kafka Connect's JSON"},
 		"null":              {answer(200, "null\n"), ErrAccess, retryNever, "not Kafka Connect's JSON"},

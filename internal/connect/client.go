@@ -109,6 +109,7 @@ func ParseURL(text string) (*url.URL, error) {
 func (c *Client) CheckAccess(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
 	defer cancel()
+	defer c.workers.restartPatience() // the cluster may be started by this very apply
 	if err := c.catchUp(ctx, true); errors.Is(err, ErrAccess) {
 		return err
 	}

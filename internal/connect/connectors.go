@@ -248,7 +248,7 @@ func (c *Client) TaskConfigs(ctx context.Context, name string) (map[int]map[stri
 // ActiveTopics returns the topics that a connector has used, or none if the worker does not track them.
 func (c *Client) ActiveTopics(ctx context.Context, name string) ([]string, error) {
 	reply, err := get[map[string]struct{ Topics []string }](ctx, c, path("connectors", name, "topics"))
-	if errors.Is(err, errForbidden) {
+	if errors.Is(err, ErrForbidden) {
 		return nil, nil
 	}
 	return reply[name].Topics, err

@@ -22,6 +22,8 @@ var (
 	ErrStoredButFailed = errors.New("config stored, but the connector did not start")
 	// ErrAccess is a certificate, credentials or an address that waiting will not cure.
 	ErrAccess = errors.New("no access to the cluster")
+	// ErrForbidden means that the credentials are good, but not for this request.
+	ErrForbidden = errors.New("forbidden")
 	// ErrUnreachable means that nothing at the configured addresses answers as Connect.
 	ErrUnreachable = errors.New("cluster is unreachable")
 	// ErrUnsupported means that the worker is too old for a feature.
@@ -30,7 +32,6 @@ var (
 	ErrOutcomeUnknown = errors.New("the request may have been applied all the same")
 
 	errNoRoute   = errors.New("no such route")
-	errForbidden = errors.New("forbidden")
 	errNotLeader = errors.New("worker is not the leader")
 )
 

@@ -138,7 +138,7 @@ func isNotReady(err error) bool {
 func (c *Client) probe(ctx context.Context, tryOnce bool) (*worker, error) {
 	w, err := c.send(ctx, request{method: http.MethodGet, path: path("connectors", probeName), once: tryOnce})
 	switch {
-	case errors.Is(err, ErrNotFound), errors.Is(err, errForbidden):
+	case errors.Is(err, ErrNotFound), errors.Is(err, ErrForbidden):
 		return w, nil
 	case errors.Is(err, errNoRoute):
 		return w, &Error{Request: w.base, kind: ErrAccess, Message: "Kafka Connect has no API under this path. Remove or correct the path in url"}

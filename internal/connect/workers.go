@@ -93,6 +93,12 @@ func (ws *workers) hopeless(patience time.Duration) bool {
 	return !ws.everAnswered && !ws.firstFailure.IsZero() && time.Since(ws.firstFailure) >= patience
 }
 
+func (ws *workers) restartPatience() {
+	ws.mu.Lock()
+	defer ws.mu.Unlock()
+	ws.firstFailure = time.Time{}
+}
+
 func (ws *workers) lastFailure() error {
 	ws.mu.Lock()
 	defer ws.mu.Unlock()

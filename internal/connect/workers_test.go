@@ -70,6 +70,15 @@ func TestPatienceIsSharedOverTheRun(t *testing.T) {
 	}
 }
 
+func TestPatienceStartsAtFirstUse(t *testing.T) {
+	t.Parallel()
+	c := newClient(t, Config{Patience: time.Nanosecond}, downURL)
+	expectError(t, c.CheckAccess(bounded(t)), nil)
+	if c.workers.hopeless(0) {
+		t.Error("the access check used up the patience")
+	}
+}
+
 func TestPatienceDoesNotLimitAWorkerThatHasAnswered(t *testing.T) {
 	t.Parallel()
 	w := newWorker(t, script{getOrders: {found, drop, htmlMissing, found}})

@@ -50,6 +50,8 @@ type Connector struct {
 	cluster  *Cluster
 	client   *connect.Client
 	observer Observer
+	// restarted is set once a restart has shown in the statuses.
+	restarted bool
 }
 
 // Connector returns a handle that reports to observer.

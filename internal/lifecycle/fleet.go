@@ -39,11 +39,7 @@ func (f Filter) identifies(name string, live connect.Connector) bool {
 }
 
 func (f Filter) matches(name string, live connect.Connector) bool {
-	state := connect.Unassigned
-	if live.Status != nil {
-		state = live.Status.Connector.State
-	}
-	return f.identifies(name, live) && (f.State == "" || f.State == state) && (!f.FailedOnly || HasFailure(live))
+	return f.identifies(name, live) && (f.State == "" || f.State == shownState(live)) && (!f.FailedOnly || HasFailure(live))
 }
 
 // Fleet is the connectors that a filter selects.

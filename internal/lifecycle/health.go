@@ -69,6 +69,14 @@ func RunState(live connect.Connector) connect.State {
 	return connect.Running
 }
 
+// shownState is the connector's own state, which is Unassigned if it has no status.
+func shownState(live connect.Connector) connect.State {
+	if live.Status == nil {
+		return connect.Unassigned
+	}
+	return live.Status.Connector.State
+}
+
 // Tasks returns a status for each task that exists, in order. Statuses of
 // removed tasks linger, and a new task has none at first.
 func Tasks(live connect.Connector) []connect.TaskStatus {

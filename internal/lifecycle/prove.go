@@ -98,7 +98,7 @@ func (c *Connector) restartAndAwait(ctx context.Context, scope *connect.RestartS
 		if _, err := c.client.Connector(ctx, c.name); err != nil {
 			return err
 		}
-		g.restartedAt = time.Now()
+		g.restartedAt, c.restarted = time.Now(), true
 	}
 	return c.await(ctx, g)
 }

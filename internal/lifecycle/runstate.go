@@ -72,17 +72,28 @@ type halt struct {
 
 // halt stops the connector and waits for its tasks to exit. The caller must restore it, after an error too.
 func (c *Connector) halt(ctx context.Context, live connect.Connector) (*halt, error) {
-	h := &halt{Connector: c, before: live, earlier: c.runState(live)}
+	h := &halt{Connector: c, before: live, earlier: connect.Stopped} // nothing to restore yet
+	if c.asked == "" && shownState(live) == connect.Unassigned {
+		// Until a worker has it, nothing shows which state to go back to.
+		err := c.poll(ctx, "to be assigned to a worker", func(connectors snapshot) (bool, string) {
+			h.before = connectors[c.name]
+			return shownState(h.before) != connect.Unassigned, "it is UNASSIGNED"
+		})
+		if err != nil {
+			return h, err
+		}
+	}
 	if ctx.Err() != nil {
 		return h, c.client.Ended(ctx)
 	}
+	h.earlier = c.runState(h.before)
 	// A stop that is abandoned in flight could land after the resume that undoes it.
 	longer, cancel := outlast(ctx)
 	defer cancel()
 	if err := c.ask(longer, connect.Stopped); err != nil {
 		return h, err
 	}
-	return h, c.awaitStopped(ctx, live)
+	return h, c.awaitStopped(ctx, h.before)
 }
 
 // restore asks for the earlier state again, even if ctx has ended.
@@ -93,7 +104,8 @@ func (h *halt) restore(ctx context.Context) error {
 	ctx, cancel := outlast(ctx)
 	defer cancel()
 	if err := h.ask(ctx, h.earlier); err != nil && !errors.Is(err, connect.ErrNotFound) {
-		return fmt.Errorf("connector %q may be left stopped, because setting it back to %s failed: %w", h.name, strings.ToLower(string(h.earlier)), err)
+		return fmt.Errorf("connector %q may be left stopped, because setting it back to %s failed: %w. "+
+			"Set its state before you apply again, or it will stay stopped", h.name, strings.ToLower(string(h.earlier)), err)
 	}
 	return nil
 }

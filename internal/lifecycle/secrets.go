@@ -47,7 +47,7 @@ func (c *Cluster) passwordsOf(ctx context.Context, class string) ([]string, erro
 		return plugin.passwords, nil
 	}
 	definitions, err := c.client.PluginKeys(ctx, class)
-	if err != nil && !isRefusal(err) { // a class that is missing or broken declares nothing
+	if err != nil && (!isRefusal(err) || errors.Is(err, connect.ErrForbidden)) { // a class that is missing or broken declares nothing
 		return nil, err
 	}
 	for _, definition := range definitions {

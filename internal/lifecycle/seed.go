@@ -32,7 +32,7 @@ func (c *Connector) createSeeded(ctx context.Context, n Creation) (info *connect
 			}
 		}()
 		if n.Seed, donor, err = source.handOver(ctx, n.Declaration); err != nil {
-			return nil, fmt.Errorf("taking offsets from %q: %w", n.OffsetsFrom, err)
+			return nil, fmt.Errorf("taking offsets from %q: %w", n.OffsetsFrom, notOfTheCreation(err))
 		}
 	}
 
@@ -40,13 +40,13 @@ func (c *Connector) createSeeded(ctx context.Context, n Creation) (info *connect
 		return info, err
 	}
 	stored := connect.Connector{Info: info}
-	seeded, err := c.seed(ctx, stored, n.Seed)
+	seeded, err := c.seed(ctx, stored, n)
 	if err != nil {
 		// It has never run, so removing it loses nothing.
 		if removeErr := c.removeAnyway(ctx); removeErr != nil {
 			return info, errors.Join(err, removeErr)
 		}
-		return nil, err
+		return nil, notOfTheCreation(err)
 	}
 
 	if n.State != connect.Stopped {
@@ -65,14 +65,27 @@ func (c *Connector) createSeeded(ctx context.Context, n Creation) (info *connect
 	return info, err
 }
 
+// notOfTheCreation keeps the outcome of another write from being taken for that of the new connector.
+func notOfTheCreation(err error) error {
+	if errors.Is(err, connect.ErrOutcomeUnknown) || errors.Is(err, connect.ErrAlreadyExists) {
+		return errors.New(err.Error())
+	}
+	return err
+}
+
 // seed writes the entries whose partitions have no offset, so that a replacement never rewinds.
-func (c *Connector) seed(ctx context.Context, live connect.Connector, move OffsetMove) (OffsetMove, error) {
+func (c *Connector) seed(ctx context.Context, live connect.Connector, n Creation) (OffsetMove, error) {
+	move := n.Seed
 	if err := c.awaitStopped(ctx, live); err != nil {
 		return move, err
 	}
 	stored, err := c.client.Offsets(ctx, c.name)
 	if err != nil {
 		return move, err
+	}
+	// A donor's offsets may expire long after its successor has its own.
+	if n.OffsetsFrom != "" && len(move.Entries)+len(stored) == 0 {
+		return move, fmt.Errorf("no offsets are stored under the name %q. Check offsets_from, or remove it to start without them", n.OffsetsFrom)
 	}
 	known := byPartition(stored)
 	move.Entries = slices.DeleteFunc(slices.Clone(move.Entries), func(e OffsetEntry) bool {
@@ -127,7 +140,7 @@ func (c *Connector) offsetsOfDeleted(ctx context.Context, standIn connectorconfi
 	}
 	standIn.Name = c.name
 	info, err := c.store(ctx, standIn, connect.Stopped)
-	if info == nil {
+	if info == nil && !errors.Is(err, connect.ErrOutcomeUnknown) {
 		return move, err
 	}
 	if err == nil {
@@ -139,9 +152,6 @@ func (c *Connector) offsetsOfDeleted(ctx context.Context, standIn connectorconfi
 func (c *Connector) offsetsToInherit(ctx context.Context, connectorType string) (OffsetMove, error) {
 	move := OffsetMove{Type: connectorType}
 	offsets, err := c.client.Offsets(ctx, c.name)
-	if err == nil && len(offsets) == 0 {
-		err = errors.New("no offsets are stored under that name. Check offsets_from, or remove it to start without them")
-	}
 	for _, offset := range offsets {
 		move.Entries = append(move.Entries, OffsetEntry{Partition: offset.Partition, Offset: offset.Offset})
 	}

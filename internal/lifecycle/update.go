@@ -29,6 +29,8 @@ type Outcome struct {
 	Config, State, Restart bool
 	// Written is set when Config took a write.
 	Written bool
+	// Restarted is set when the proof got as far as its restart, after which statuses can be trusted.
+	Restarted bool
 	// Unproven is set when Connect accepted something, and the wait for health then failed.
 	Unproven bool
 }
@@ -50,7 +52,7 @@ func (c *Connector) Update(ctx context.Context, u Update) (Outcome, error) {
 		return r.outcome, err
 	}
 	err = r.verify(ctx)
-	r.outcome.Unproven = err != nil && r.want == connect.Running
+	r.outcome.Unproven, r.outcome.Restarted = err != nil && r.want == connect.Running, c.restarted
 	return r.outcome, err
 }
 
@@ -97,9 +99,10 @@ func (r *rollout) prepare(ctx context.Context) (err error) {
 
 func (r *rollout) writes() bool { return len(r.write.Changed) > 0 }
 
-// moves reports whether the state must be asked for. FAILED may hide any target.
+// moves reports whether the state must be asked for. FAILED and UNASSIGNED may hide any target.
 func (r *rollout) moves() bool {
-	return r.want != r.was || (r.update.Verify && r.update.State != "" && r.before.Status != nil && r.before.Status.Connector.State == connect.Failed)
+	shown := shownState(r.before)
+	return r.want != r.was || (r.update.State != "" && (shown == connect.Unassigned || (shown == connect.Failed && r.update.Verify)))
 }
 
 func (r *rollout) send(ctx context.Context) error {

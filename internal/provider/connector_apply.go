@@ -9,7 +9,9 @@ import (
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-kafka-connect/internal/connect"
@@ -29,13 +31,18 @@ func (m connectorModel) creation(diags *diag.Diagnostics) lifecycle.Creation {
 	return lifecycle.Creation{Declaration: m.declaration(), State: stateOf(m.State), Seed: m.seed(diags), OffsetsFrom: m.OffsetsFrom.ValueString()}
 }
 
+// withWriteOnly completes a plan. The rest of the configuration must not be used, as it comes without ignore_changes applied.
+func (m connectorModel) withWriteOnly(ctx context.Context, config tfsdk.Config, diags *diag.Diagnostics) connectorModel {
+	diags.Append(config.GetAttribute(ctx, path.Root("config_wo"), &m.ConfigWO)...)
+	return m
+}
+
 func (r *connectorResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
 	r.created.Store(true)
-	var config, plan connectorModel
-	resp.Diagnostics.Append(req.Config.Get(ctx, &config)...)
-	resp.Diagnostics.Append(req.Plan.Get(ctx, &plan)...)
-	creation := config.creation(&resp.Diagnostics)
-	creation.Wait = config.wait(r.wait)
+	plan := decodeConnector(ctx, req.Plan.Raw, &resp.Diagnostics)
+	desired := plan.withWriteOnly(ctx, req.Config, &resp.Diagnostics)
+	creation := desired.creation(&resp.Diagnostics)
+	creation.Wait = desired.wait(r.wait)
 	report := r.online(plan.Name.ValueString(), &resp.Diagnostics)
 	ctx, cancel := withTimeout(ctx, plan.Timeouts.Create, &resp.Diagnostics)
 	defer cancel()
@@ -72,10 +79,8 @@ func importBlock(name string) string {
 }
 
 func (r *connectorResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	var config, plan, state connectorModel
-	resp.Diagnostics.Append(req.Config.Get(ctx, &config)...)
-	resp.Diagnostics.Append(req.Plan.Get(ctx, &plan)...)
-	resp.Diagnostics.Append(req.State.Get(ctx, &state)...)
+	plan, state := decodeConnector(ctx, req.Plan.Raw, &resp.Diagnostics), decodeConnector(ctx, req.State.Raw, &resp.Diagnostics)
+	desired := plan.withWriteOnly(ctx, req.Config, &resp.Diagnostics)
 	resp.Diagnostics.Append(resp.Identity.Set(ctx, connectorIdentity{plan.Name})...)
 	private := loadPrivate[connectorPrivate](ctx, req.Private, &resp.Diagnostics)
 	report := r.online(plan.Name.ValueString(), &resp.Diagnostics)
@@ -85,11 +90,11 @@ func (r *connectorResource) Update(ctx context.Context, req resource.UpdateReque
 		return
 	}
 
-	update := state.updateTo(config, private, config.wait(r.wait))
+	update := state.updateTo(desired, private, desired.wait(r.wait))
 	outcome, err := report.connector().Update(ctx, update)
 	saved := recordOutcome(state, plan, outcome)
 	private.recordOutcome(*update.Config, outcome, err)
-	if _, due := config.restartDue(state, private); due && plan.LastRestart.IsUnknown() && err == nil && update.Restart == nil && !outcome.Written {
+	if _, due := desired.restartDue(state, private); due && plan.LastRestart.IsUnknown() && err == nil && update.Restart == nil && !outcome.Written {
 		if record, restarted := autoRestart(ctx, report, plan, &private); restarted {
 			saved.LastRestart = record
 		}
@@ -115,6 +120,9 @@ func (m connectorModel) updateTo(config connectorModel, private connectorPrivate
 	}
 	if private.Unproven && wait.Enabled && (update.State == "" || update.State == connect.Running) {
 		update.Restart, update.Verify, update.NeedsTasks = &lifecycle.RestartFailed, true, private.LostTasks
+		if private.OldStatus {
+			update.Restart = &lifecycle.RestartAll
+		}
 	}
 	if triggers := knownStrings(config.RestartTriggers); len(triggers) > 0 && !maps.Equal(triggers, knownStrings(m.RestartTriggers)) {
 		update.Restart = &lifecycle.RestartAll
@@ -153,12 +161,12 @@ func (p *connectorPrivate) recordOutcome(change connectorconfig.Change, outcome 
 	if err == nil || outcome.Unproven {
 		unhealthy, ok := errors.AsType[*lifecycle.UnhealthyError](err)
 		p.Unproven, p.LostTasks = outcome.Unproven, ok && unhealthy.LostTasks
+		p.OldStatus = outcome.Unproven && (outcome.Written || p.OldStatus) && !outcome.Restarted && !ok
 	}
 }
 
 func (r *connectorResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
-	var state connectorModel
-	resp.Diagnostics.Append(req.State.Get(ctx, &state)...)
+	state := decodeConnector(ctx, req.State.Raw, &resp.Diagnostics)
 	private := loadPrivate[connectorPrivate](ctx, req.Private, &resp.Diagnostics)
 	report := r.online(state.Name.ValueString(), &resp.Diagnostics)
 	ctx, cancel := withTimeout(ctx, state.Timeouts.Delete, &resp.Diagnostics)

@@ -1,12 +1,19 @@
 package provider
 
 import (
+	"context"
 	"maps"
+	"reflect"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework-timeouts/resource/timeouts"
+	"github.com/hashicorp/terraform-plugin-framework/attr"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"terraform-provider-kafka-connect/internal/connectorconfig"
 	"terraform-provider-kafka-connect/internal/lifecycle"
@@ -35,6 +42,28 @@ type connectorModel struct {
 	LastRestart types.Object `tfsdk:"last_restart"`
 }
 
+var connectorType = sync.OnceValue(func() attr.Type {
+	var resp resource.SchemaResponse
+	new(connectorResource).Schema(context.Background(), resource.SchemaRequest{}, &resp)
+	return resp.Schema.Type()
+})
+
+// decodeConnector does what the framework's Get does, which compiles a regular expression for each field.
+func decodeConnector(ctx context.Context, raw tftypes.Value, diags *diag.Diagnostics) (m connectorModel) {
+	value, err := connectorType().ValueFromTerraform(ctx, raw)
+	if err != nil {
+		diags.AddError("Cannot decode connector", sentence(err.Error()))
+	}
+	object, _ := value.(types.Object)
+	attributes := object.Attributes()
+	for field, target := range reflect.ValueOf(&m).Elem().Fields() {
+		if attribute, ok := attributes[field.Tag.Get("tfsdk")]; ok {
+			target.Set(reflect.ValueOf(attribute))
+		}
+	}
+	return m
+}
+
 type connectorIdentity struct {
 	Name types.String `tfsdk:"name"`
 }
@@ -49,7 +78,9 @@ type connectorPrivate struct {
 	StrayKeys []string `json:"stray_keys,omitempty"`
 
 	// Unproven is set by a red update, until the connector is seen healthy.
-	Unproven  bool `json:"unproven,omitempty"`
+	Unproven bool `json:"unproven,omitempty"`
+	// OldStatus is set until the restart that makes statuses belong to the config last written.
+	OldStatus bool `json:"old_status,omitempty"`
 	LostTasks bool `json:"lost_tasks,omitempty"`
 
 	// FailedAt is when the last refresh found a failure. Plans judge the grace

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
@@ -16,49 +17,56 @@ import (
 )
 
 func (r *connectorResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	var config, state connectorModel
-	exists := !req.State.Raw.IsNull()
-	if exists {
-		resp.Diagnostics.Append(req.State.Get(ctx, &state)...)
-	}
+	config, state := decodeConnector(ctx, req.Config.Raw, &resp.Diagnostics), decodeConnector(ctx, req.State.Raw, &resp.Diagnostics)
 	private := loadPrivate[connectorPrivate](ctx, req.Private, &resp.Diagnostics)
+	if resp.Diagnostics.HasError() {
+		return
+	}
+	// A connector replaced with create_before_destroy is planned for destroy
+	// too, but only during the apply, after its successor's creation.
+	resets := req.Plan.Raw.IsNull() && state.ResetOffsetsOnDestroy.ValueBool() && !r.created.Load()
+	if private.Destroying != resets {
+		private.Destroying = resets
+		savePrivate(ctx, resp.Private, private, &resp.Diagnostics)
+	}
 	if req.Plan.Raw.IsNull() {
-		// A connector replaced with create_before_destroy is planned for destroy
-		// too, but only during the apply, after its successor's creation.
-		private.Destroying = state.ResetOffsetsOnDestroy.ValueBool() && !r.created.Load()
-		savePrivate(ctx, resp.Private, private, &resp.Diagnostics)
+		if resets && !r.replanning(req) {
+			r.report(state.Name.ValueString(), &resp.Diagnostics).Warn("Offsets will be reset",
+				"reset_offsets_on_destroy is set, so a later connector of this name will start afresh.")
+		}
 		return
 	}
-	if resp.Diagnostics.Append(req.Config.Get(ctx, &config)...); resp.Diagnostics.HasError() {
-		return
-	}
-	if private.Destroying {
-		private.Destroying = false
-		savePrivate(ctx, resp.Private, private, &resp.Diagnostics)
-	}
 
-	p := &connectorPlan{
-		connectorResource: r, config: config, state: state, private: private,
-		report: r.report(config.Name.ValueString(), &resp.Diagnostics),
-		change: state.changeTo(config, private),
-		known:  fullyKnown(ctx, config.Name, config.Config, config.ConfigSensitive, config.ConfigWO, config.IgnoreConfigKeys),
-		repeat: r.replanning(req),
+	exists := !req.State.Raw.IsNull()
+	if !exists {
+		private = connectorPrivate{} // a replacement is handed the old object's
 	}
-	p.report.redactor.AddDeclaration(p.change.Next)
-
+	p := r.planConnector(ctx, config, state, private, &resp.Diagnostics)
+	p.repeat = r.replanning(req)
 	if !exists || !config.Name.Equal(state.Name) {
 		resp.Diagnostics.Append(resp.Plan.Set(ctx, p.creation(ctx, exists))...)
-	} else if plan, changed := p.update(ctx); changed {
-		resp.Diagnostics.Append(resp.Plan.Set(ctx, plan)...)
+	} else if d := p.decide(ctx); d.updates {
+		resp.Diagnostics.Append(resp.Plan.Set(ctx, p.update(ctx, d))...)
 	} else {
 		resp.Plan.Raw = req.State.Raw
 	}
-	p.warnOfPlainSecrets()
+	p.warnOfSecrets()
+}
+
+func (s *session) planConnector(ctx context.Context, config, state connectorModel, private connectorPrivate, diags *diag.Diagnostics) *connectorPlan {
+	p := &connectorPlan{
+		session: s, config: config, state: state, private: private,
+		report: s.report(config.Name.ValueString(), diags),
+		change: state.changeTo(config, private),
+		known:  fullyKnown(ctx, config.Name, config.Config, config.ConfigSensitive, config.ConfigWO, config.IgnoreConfigKeys),
+	}
+	p.report.redactor.AddDeclaration(p.change.Next)
+	return p
 }
 
 // connectorPlan is the planning of one connector.
 type connectorPlan struct {
-	*connectorResource
+	*session
 	report        *reporter
 	config, state connectorModel
 	private       connectorPrivate
@@ -87,10 +95,8 @@ func (p *connectorPlan) applying() connectorModel {
 }
 
 func (p *connectorPlan) creation(ctx context.Context, renamed bool) connectorModel {
-	donor := p.config.OffsetsFrom.ValueString()
-	if renamed && p.config.OffsetsFrom.IsNull() && p.config.InitialOffsets.IsNull() {
-		p.report.warnf("Offsets stay with the old name", "Connect keeps offsets by connector name, so the replacement for %[1]q starts afresh: "+
-			"a sink reads its topics again, and a source snapshots again.\n\nTo carry on where it left off, set offsets_from = %[1]q.", p.state.Name.ValueString())
+	if renamed {
+		p.checkRename()
 	}
 	if p.offline != nil {
 		return p.applying()
@@ -98,18 +104,38 @@ func (p *connectorPlan) creation(ctx context.Context, renamed bool) connectorMod
 
 	requireAtPlan(ctx, p.report, p.config.creation(p.report.diags).Supported)
 	p.requireReset(ctx)
-	if donor != "" && !p.repeat {
-		ctx, cancel := context.WithTimeout(ctx, lifecycle.PlanTimeout)
-		defer cancel()
-		if _, err := p.cluster.Connector(donor, p.report).Cached(ctx); err == nil {
-			p.report.warnf("Another connector will be stopped", "Connector %q will be stopped, so that this one can take over its offsets. "+
-				"It stays stopped, unless the creation fails or this apply destroys it.", donor)
-		}
+	if donor := p.config.OffsetsFrom.ValueString(); donor != "" && !p.repeat && !p.report.diags.HasError() {
+		p.checkDonor(ctx, donor)
 	}
 	if p.known {
 		p.validateOnWorker(ctx, p.change.Next.Merged())
 	}
 	return p.applying()
+}
+
+func (p *connectorPlan) checkRename() {
+	if held := p.change.StillHeld(); len(held) > 0 && p.known {
+		p.report.fail("Cannot rename connector", fmt.Errorf("only the old connector has the values of %s", lifecycle.Enumerate(held, ", ")),
+			"Declare them in config_wo or config_sensitive first, or list them in ignore_config_keys to do without.")
+	}
+	if p.config.OffsetsFrom.IsNull() && p.config.InitialOffsets.IsNull() {
+		p.report.warnf("Offsets stay with the old name", "Connect keeps offsets by connector name, so the replacement for %[1]q starts afresh: "+
+			"a sink reads its topics again, and a source snapshots again.\n\nTo carry on where it left off, set offsets_from = %[1]q.", p.state.Name.ValueString())
+	}
+}
+
+func (p *connectorPlan) checkDonor(ctx context.Context, donor string) {
+	ctx, cancel := context.WithTimeout(ctx, lifecycle.PlanTimeout)
+	defer cancel()
+	live, offsets, err := p.cluster.Connector(donor, p.report).StoredOffsets(ctx, connect.FeatureReadOffsets)
+	switch {
+	case err == nil && len(offsets) == 0 && donor == p.state.Name.ValueString():
+		// The apply would find this out only after it has destroyed the connector.
+		p.report.fail("Cannot rename connector", fmt.Errorf("connector %q has committed no offsets yet", donor), "Wait until it has, or remove offsets_from.")
+	case live.Info != nil:
+		p.report.warnf("Another connector will be stopped", "Connector %q will be stopped, so that this one can take over its offsets. "+
+			"It stays stopped, unless the creation fails or this apply destroys it.", donor)
+	}
 }
 
 func (p *connectorPlan) requireReset(ctx context.Context) {
@@ -118,45 +144,52 @@ func (p *connectorPlan) requireReset(ctx context.Context) {
 	}
 }
 
-// update returns the plan, and whether there is anything to do.
-func (p *connectorPlan) update(ctx context.Context) (connectorModel, bool) {
-	if held := p.change.StillHeld(); len(held) > 0 && !p.repeat && p.known {
-		p.report.warnf("Secrets are not managed", "The import kept these keys out of state, and updates leave them as they are: %s.\n\n"+
-			"Declare them in config_wo or config_sensitive, or list them in ignore_config_keys.", lifecycle.Enumerate(held, ", "))
-	}
-	edited := !p.sameMap(ctx, p.config.Config, p.state.Config) || !p.sameMap(ctx, p.config.ConfigSensitive, p.state.ConfigSensitive) || p.change.Rotated
-	reasons := p.hiddenChanges(ctx)
-	rewrites := edited || len(reasons) > 0
+// decision is what to do about a connector that exists.
+type decision struct {
+	updates, rewrites, mayRestart bool
+	// reasons explain what the plan's diff cannot show.
+	reasons []string
+}
 
-	plan := p.applying()
-	plan.LastRestart = p.state.LastRestart
+// decide gives no warning, so that it can be asked twice.
+func (p *connectorPlan) decide(ctx context.Context) decision {
+	d := decision{reasons: p.hiddenChanges(ctx)}
+	d.rewrites = len(d.reasons) > 0 || p.change.Rotated ||
+		!p.sameMap(ctx, p.config.Config, p.state.Config) || !p.sameMap(ctx, p.config.ConfigSensitive, p.state.ConfigSensitive)
+
 	switch attempt, due := p.config.restartDue(p.state, p.private); {
 	case p.private.Unproven && (p.config.WaitForHealthy.IsUnknown() || p.config.wait(p.wait).Enabled):
-		if !rewrites {
-			reasons = append(reasons, "Its last update did not end healthy. What has failed will be restarted and checked again; "+
+		if !d.rewrites {
+			d.reasons = append(d.reasons, "Its last update did not end healthy. It will be restarted and checked again; "+
 				"set wait_for_healthy = false to stop that.")
 		}
-	case p.config.AutoRestart.IsUnknown() || !fullyKnown(ctx, p.config.AutoRestart):
-		plan.LastRestart = types.ObjectUnknown(lastRestartType)
+	case !fullyKnown(ctx, p.config.AutoRestart):
+		d.mayRestart = true
 	case due:
-		plan.LastRestart = types.ObjectUnknown(lastRestartType)
-		reasons = append(reasons, fmt.Sprintf("auto_restart will restart what has failed (attempt %d of %d).", attempt, p.config.restartPolicy().maxAttempts))
+		d.mayRestart = true
+		d.reasons = append(d.reasons, fmt.Sprintf("auto_restart will restart what has failed (attempt %d of %d).", attempt, p.config.restartPolicy().maxAttempts))
 	}
-	if len(reasons) > 0 && !p.repeat {
-		p.report.Warn("Connector will be updated", strings.Join(reasons, "\n"))
-	}
-	if !rewrites && len(reasons) == 0 && p.sameSettings() {
-		return plan, false
-	}
+	d.updates = d.rewrites || len(d.reasons) > 0 || !p.sameSettings()
+	return d
+}
 
+func (p *connectorPlan) update(ctx context.Context, d decision) connectorModel {
+	if len(d.reasons) > 0 && !p.repeat {
+		p.report.Warn("Connector will be updated", strings.Join(d.reasons, "\n"))
+	}
+	plan := p.applying()
+	plan.LastRestart = p.state.LastRestart
+	if d.mayRestart {
+		plan.LastRestart = types.ObjectUnknown(lastRestartType)
+	}
 	class := func(d connectorconfig.Declaration) string { return d.Merged()[connectorconfig.ClassKey] }
 	if !p.config.ConfigSensitive.IsUnknown() && !p.config.ConfigWO.IsUnknown() && class(p.change.Next) != "" && class(p.change.Next) == class(p.change.Prior) {
 		plan.Type = p.state.Type
 	}
 	if p.offline == nil {
-		p.checkOnWorker(ctx, rewrites)
+		p.checkOnWorker(ctx, d.rewrites)
 	}
-	return plan, true
+	return plan
 }
 
 // sameMap reports whether the prior map can stand for the configured one.
@@ -167,8 +200,8 @@ func (p *connectorPlan) sameMap(ctx context.Context, configured, prior types.Map
 	case configured.IsNull():
 	case prior.IsNull(), !fullyKnown(ctx, configured):
 		return false
-	case p.repeat:
-		return false // the first plan, of an update, had the configured map, and this one must agree
+	case !p.refreshed.Load():
+		return false // this may be the apply, and must agree with a plan that had the configured map
 	}
 	// Mongey's provider leaves a key out of config in state if config_sensitive has it too.
 	next, before := knownStrings(configured), knownStrings(prior)
@@ -198,6 +231,13 @@ func (p *connectorPlan) hiddenChanges(ctx context.Context) []string {
 			"To keep them, declare them or list them in ignore_config_keys.", lifecycle.Enumerate(strays, ", ")))
 	}
 
+	if !p.config.IgnoreConfigKeys.Equal(p.state.IgnoreConfigKeys) && p.known && p.offline == nil {
+		write, _ := p.pendingWrite(ctx)
+		dropped := slices.DeleteFunc(write.Changed, func(key string) bool { return !p.change.Prior.Ignores(key) })
+		if len(dropped) > 0 {
+			reasons = append(reasons, fmt.Sprintf("Keys that are no longer ignored will be overwritten or removed: %s.", lifecycle.Enumerate(dropped, ", ")))
+		}
+	}
 	switch {
 	case p.config.ConfigWO.IsUnknown() && p.change.Versioned:
 	case !p.change.Versioned && !fullyKnown(ctx, p.config.ConfigWO), len(next.WriteOnly) > 0 && !p.change.Versioned && p.offline != nil:

@@ -36,11 +36,13 @@ func (r *connectorResource) ImportState(ctx context.Context, req resource.Import
 
 func (r *connectorResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
 	r.refreshed.Store(true)
-	var state connectorModel
-	if resp.Diagnostics.Append(req.State.Get(ctx, &state)...); resp.Diagnostics.HasError() {
+	state := decodeConnector(ctx, req.State.Raw, &resp.Diagnostics)
+	if resp.Diagnostics.HasError() {
 		return
 	}
-	resp.Diagnostics.Append(resp.Identity.Set(ctx, connectorIdentity{state.Name})...)
+	if resp.Identity.Raw.IsFullyNull() {
+		resp.Diagnostics.Append(resp.Identity.Set(ctx, connectorIdentity{state.Name})...)
+	}
 	if r.awaitsApply() {
 		return
 	}
@@ -100,6 +102,13 @@ func (m *connectorModel) observe(ctx context.Context, report *reporter, live con
 			private.StrayKeys = append(private.StrayKeys, key)
 		}
 	}
+	// A secret in config that has drifted leaves state. Under ignore_changes it would then pass for a stray.
+	for _, key := range keysOf(declared.Plain) {
+		_, exists := config[key]
+		if _, kept := observed.Plain[key]; exists && !kept {
+			private.HeldKeys = append(private.HeldKeys, key)
+		}
+	}
 	private.Imported = false
 
 	prior := *m
@@ -130,8 +139,8 @@ func shownState(live connect.Connector, declared connect.State) (connect.State, 
 func (m *connectorModel) observeHealth(ctx context.Context, report *reporter, live connect.Connector, private *connectorPrivate) {
 	running := lifecycle.RunState(live) == connect.Running
 	healthy := lifecycle.Assess(live, connect.Running).Condition == lifecycle.Healthy && (!private.LostTasks || len(live.Info.Tasks) > 0)
-	if healthy || !running {
-		private.Unproven, private.LostTasks = false, false
+	if (healthy && !private.OldStatus) || !running {
+		private.Unproven, private.OldStatus, private.LostTasks = false, false, false
 	}
 	if healthy {
 		private.RestartAttempts = 0

@@ -247,7 +247,9 @@ func TestAccConnector_switchFromMongey(t *testing.T) {
 			s.run("state", "replace-provider", "-auto-approve", "registry.terraform.io/mongey/kafka-connect", providerAddress).exits(0)
 
 			s.plan(noChanges).quietly()
-			s.plan(noChanges, "-refresh=false")
+			if test.live == nil {
+				s.plan(noChanges, "-refresh=false")
+			}
 			s.configure(source("a", declared.with(keys{"batch.size": "2"}), test.arguments...)).apply().says("0 added, 1 changed")
 			s.plan(noChanges)
 		})

@@ -17,8 +17,8 @@ import (
 
 // ValidateConfig checks what it can without the cluster. Terraform calls it again as unknown values resolve.
 func (*connectorResource) ValidateConfig(ctx context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
-	var config connectorModel
-	if resp.Diagnostics.Append(req.Config.Get(ctx, &config)...); resp.Diagnostics.HasError() {
+	config := decodeConnector(ctx, req.Config.Raw, &resp.Diagnostics)
+	if resp.Diagnostics.HasError() {
 		return
 	}
 	hasClass := false
@@ -92,7 +92,11 @@ func (p *connectorPlan) validateOnWorker(ctx context.Context, config map[string]
 	}
 }
 
-func (p *connectorPlan) warnOfPlainSecrets() {
+func (p *connectorPlan) warnOfSecrets() {
+	if held := p.change.StillHeld(); len(held) > 0 && !p.repeat && p.known {
+		p.report.warnf("Secrets are not managed", "These keys are kept out of state, and updates leave them as they are: %s.\n\n"+
+			"Declare them in config_wo or config_sensitive, or list them in ignore_config_keys.", lifecycle.Enumerate(held, ", "))
+	}
 	if keys := p.passwords.SecretKeys(p.change.Next.Plain); len(keys) > 0 && !p.repeat {
 		p.report.warnf("Secret in config", "Plans show config, and it seems to hold a secret in: %s.\n\n"+
 			"Move that to config_wo, which stays out of state too, or to config_sensitive.", lifecycle.Enumerate(keys, ", "))

@@ -80,7 +80,8 @@ func (*connectorsDataSource) Schema(ctx context.Context, _ datasource.SchemaRequ
 		map[string]schema.Attribute{
 			"names": schema.ListAttribute{
 				Optional: true, Computed: true, ElementType: types.StringType,
-				MarkdownDescription: namesFilterDescription + " As a result, the names of the matches, sorted. Default: all.",
+				MarkdownDescription: namesFilterDescription + " As a result, the names of the matches, sorted. " +
+					"If you set it, give resources `keys(connectors)` instead, since a plan takes the configured list for the result. Default: all.",
 			},
 			"name_regex":  schema.StringAttribute{Optional: true, Validators: validRegexp, MarkdownDescription: nameRegexFilterDescription},
 			"type":        schema.StringAttribute{Optional: true, Validators: validType, MarkdownDescription: typeFilterDescription},

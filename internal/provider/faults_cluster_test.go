@@ -1,7 +1,7 @@
 package provider_test
 
 import (
-	"fmt"
+	"bytes"
 	"net/http"
 	"strconv"
 	"strings"
@@ -24,13 +24,13 @@ func threeWorkers(t *testing.T) *scenario {
 
 // startingAt is a provider block that names every worker, and uses one of them first.
 func (s *scenario) startingAt(first *testcluster.Worker) string {
-	others := ""
+	var others []string
 	for _, w := range s.cluster.Workers() {
 		if w != first {
-			others += fmt.Sprintf("%q,", w.URL)
+			others = append(others, strconv.Quote(w.URL))
 		}
 	}
-	return providerBlock(argument("url", first.URL), "failover_urls = ["+others+"]")
+	return providerBlock(argument("url", first.URL), "failover_urls = ["+strings.Join(others, ", ")+"]")
 }
 
 func (s *scenario) rolloutIsComplete() {
@@ -144,12 +144,26 @@ func TestAccInterrupt_create(t *testing.T) {
 }
 
 func TestAccInterrupt_update(t *testing.T) {
+	acceptance(t)
+	s := scenarioOn(t, ownCluster(t, testcluster.Options{}))
+	s.configure(source("a", nil)).apply()
+	s.configure(source("a", taskFails.with(keys{"task.start.delay.ms": "8000"}))).interruptAt(http.MethodPut, "/config$")
+	equal(t, "state has the new config", strings.Contains(s.attribute("a", "config"), cause), true)
+
+	// The task is still starting, and shows the RUNNING of the old config.
+	s.applyFails().says(rootCause)
+}
+
+func TestAccFault_unassignedHidesThePause(t *testing.T) {
 	s := newScenario(t)
 	s.configure(source("a", nil)).apply()
-	s.configure(source("a", taskFails)).interruptAt(http.MethodPut, "/config$")
-	equal(t, "state has the new config", strings.Contains(s.attribute("a", "config"), cause), true)
-	s.becomes("a", "RUNNING FAILED")
-	s.applyFails().says(rootCause)
+	s.configure(source("a", nil, `state = "paused"`)).apply()
+	s.proxy.Intercept(faultproxy.Rewrite(func(body []byte) []byte { return bytes.ReplaceAll(body, []byte("PAUSED"), []byte("UNASSIGNED")) }))
+
+	if atLeast(s.cluster.Version(), "3.6") {
+		s.configure(source("a", nil, `state = "paused"`), offsets("a", sourceAt(1), `timeouts { create = "3s" }`)).applyFails().says("UNASSIGNED").wrote()
+	}
+	s.configure(source("a", nil, `state = "running"`, "wait_for_healthy = false")).apply().wrote("PUT a/resume")
 }
 
 func TestAccInterrupt_offsets(t *testing.T) {
@@ -161,7 +175,7 @@ func TestAccInterrupt_offsets(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newScenario(t)
-			s.configure(s.runningSource(nil), offsets("a", sourceAt(2))).interruptAt(test.method, test.path)
+			s.configure(s.runningSource(), offsets("a", sourceAt(2))).interruptAt(test.method, test.path)
 			s.becomes("a", "RUNNING RUNNING")
 			s.stateEqualsCluster()
 
@@ -174,7 +188,7 @@ func TestAccInterrupt_offsets(t *testing.T) {
 
 func TestAccFault_resumeFailsAfterOffsetWrite(t *testing.T) {
 	s := newScenario(t)
-	deployed := s.runningSource(nil)
+	deployed := s.runningSource()
 	s.proxy.Intercept(faultproxy.On(http.MethodPut, "/resume$", 0, connectError(500, "Something unforeseen")))
 	s.configure(deployed, offsets("a", sourceAt(2))).apply().says("Offsets moved, but the connector is still stopped")
 	s.isNow("a", "STOPPED")
@@ -187,7 +201,7 @@ func TestAccFault_resumeFailsAfterOffsetWrite(t *testing.T) {
 
 func TestAccFault_offsetWriteAppliedLater(t *testing.T) {
 	s := newScenario(t)
-	deployed := s.runningSource(nil)
+	deployed := s.runningSource()
 	s.proxy.Intercept(faultproxy.On(http.MethodPatch, "/offsets$", 1, faultproxy.ApplyLater(3*time.Second)))
 	s.configure(deployed, offsets("a", sourceAt(2))).apply()
 	time.Sleep(3 * time.Second)

@@ -131,7 +131,7 @@ const (
 )
 
 // interruptAt applies, and presses Ctrl-C once the worker has carried out the first matching request.
-func (s *scenario) interruptAt(method, pathRegexp string) result {
+func (s *scenario) interruptAt(method, pathRegexp string) {
 	s.t.Helper()
 	started := make(chan *tfcli.Process, 1)
 	s.proxy.Intercept(faultproxy.On(method, pathRegexp, 1, faultproxy.BeforeReply(func() {
@@ -142,7 +142,7 @@ func (s *scenario) interruptAt(method, pathRegexp string) result {
 	defer s.proxy.Intercept(nil)
 	process := s.start("apply", "-auto-approve")
 	started <- process
-	return s.finish(process).says("Interrupt received")
+	s.finish(process).says("Interrupt received")
 }
 
 type stateFile struct {

@@ -73,7 +73,11 @@ func (r *offsetsResource) preview(ctx context.Context, report *reporter, move li
 		return
 	}
 
-	detail := fmt.Sprintf("The connector will be stopped for a moment. Stored now -> new:\n%s", move.Preview(live.Info.Type, stored))
+	pause := "The connector will be stopped for a moment."
+	if lifecycle.RunState(live) == connect.Stopped {
+		pause = "The connector is stopped, and will stay so."
+	}
+	detail := fmt.Sprintf("%s Stored now -> new:\n%s", pause, move.Preview(live.Info.Type, stored))
 	// The connector may yet reach what expect says.
 	if err := move.Check(live.Info.Type, stored); errors.Is(err, lifecycle.ErrUnexpectedOffset) {
 		detail += fmt.Sprintf("\n\nAs things stand the apply will fail: %s.", err)

@@ -13,10 +13,10 @@ import (
 var moveWrites = []string{"PUT a/stop", "PATCH a/offsets", "PUT a/resume"}
 
 // runningSource deploys a source that has emitted and committed three records, and returns its HCL.
-func (s *scenario) runningSource(extra keys, arguments ...string) string {
+func (s *scenario) runningSource(arguments ...string) string {
 	s.t.Helper()
 	needKafka(s.t, "3.6")
-	hcl := source("a", keys{"records": "3"}.with(extra), arguments...)
+	hcl := source("a", keys{"records": "3"}, arguments...)
 	s.configure(hcl).apply()
 	s.commits("a", "3")
 	return hcl
@@ -69,7 +69,7 @@ func TestAccOffsets_replayResetAndUndo(t *testing.T) {
 
 func TestAccOffsets_appliedOnce(t *testing.T) {
 	inBothModes(t, func(t *testing.T, s *scenario) {
-		deployed := s.runningSource(nil)
+		deployed := s.runningSource()
 		s.configure(deployed, offsets("a", sourceAt(2))).apply().says(`{"position":3} -> {"position":2}`).wrote(moveWrites...)
 		want := []string{"0", "1", "2", "2"}
 		settlesAt(t, "records", s.records, want)
@@ -115,7 +115,7 @@ func TestAccOffsets_editWritesOnlyWhatChanged(t *testing.T) {
 
 func TestAccOffsets_keepsRunState(t *testing.T) {
 	inBothModes(t, func(t *testing.T, s *scenario) {
-		deployed := s.runningSource(nil)
+		deployed := s.runningSource()
 		s.call(http.MethodPut, s.path("a")+"/pause", nil, nil)
 		s.becomes("a", "PAUSED PAUSED")
 		s.configure(deployed, offsets("a", sourceAt(1))).apply()
@@ -125,7 +125,7 @@ func TestAccOffsets_keepsRunState(t *testing.T) {
 		s.becomes("a", "STOPPED")
 		const largest = "9223372036854775807"
 		read := dataSource("connector_offsets", "read", "connector = kafka-connect_connector_offsets.move.id", "depends_on = [kafka-connect_connector_offsets.move]")
-		s.configure(deployed, offsets("a", sourceAt(largest)), read, output("read", "data.kafka-connect_connector_offsets.read.source")).apply()
+		s.configure(deployed, offsets("a", sourceAt(largest)), read, output("read", "data.kafka-connect_connector_offsets.read.source")).apply().says("is stopped, and will stay so")
 		s.isNow("a", "STOPPED")
 		equal(t, "offsets", s.positions("a"), []string{largest})
 		equal(t, "offsets read", s.output("read"), `[{"offset":"{\"position\":`+largest+`}","partition":"{\"task\":0}"}]`)
@@ -146,7 +146,7 @@ func TestAccOffsets_largestSinkOffset(t *testing.T) {
 
 func TestAccOffsets_badInput(t *testing.T) {
 	inBothModes(t, func(t *testing.T, s *scenario) {
-		deployed := s.runningSource(nil)
+		deployed := s.runningSource()
 		entry := func(offset string) string {
 			return fmt.Sprintf("source = [{ partition = jsonencode({ task = 0 }), offset = %s }]", offset)
 		}

@@ -28,7 +28,7 @@ func TestAccSeed_refusedSeedLeavesNothing(t *testing.T) {
 	s := newScenario(t)
 	needKafka(t, "3.7")
 	s.configure(source("a", keys{"records": "3"}, "initial_offsets = { "+sinkAt(1)+" }")).applyFails().says("the connector is a source")
-	s.configure(source("a", keys{"records": "3"}, "offsets_from = "+nameOf("absent"))).applyFails().says("no offsets are stored under that name")
+	s.configure(source("a", keys{"records": "3"}, "offsets_from = "+nameOf("absent"))).applyFails().says("no offsets are stored under the name")
 	s.stateEqualsCluster()
 	equal(t, "records", s.records(), nil)
 }
@@ -52,6 +52,7 @@ func TestAccSeed_rename(t *testing.T) {
 			inBothModes(t, func(t *testing.T, s *scenario) {
 				needKafka(t, "3.7")
 				s.configure(source("a", steadyFlow, "reset_offsets_on_destroy = true", lifecycle)).apply()
+				eventually(t, "partitions with offsets", func() int { return len(s.positions("a")) }, 1)
 				s.configure(source("a", steadyFlow, "reset_offsets_on_destroy = true", lifecycle, "name = "+nameOf("b"), "offsets_from = "+nameOf("a")))
 				renamed := s.apply().says("Another connector will be stopped").omits("Offsets stay with the old name")
 				equal(t, "offsets were reset", slices.Contains(renamed.writes(), "DELETE a/offsets"), false)
@@ -61,6 +62,19 @@ func TestAccSeed_rename(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestAccSeed_donorWithoutOffsets(t *testing.T) {
+	s := newScenario(t)
+	needKafka(t, "3.7")
+	s.configure(source("a", nil)).apply()
+	s.configure(source("a", nil, "name = "+nameOf("b"), "offsets_from = "+nameOf("a"))).applyFails().says("has committed no offsets yet").wrote()
+
+	// A sink's offsets expire, so a line left over from a rename must not fail a later replacement.
+	s.runningSource()
+	s.configure(source("a", keys{"records": "3"}, "offsets_from = "+nameOf("expired"))).apply("-replace=" + address("a"))
+	s.stateEqualsCluster()
+	settlesAt(t, "records", s.records, count(0, 3))
 }
 
 func TestAccSeed_failedSuccessorResumesDonor(t *testing.T) {
@@ -79,7 +93,7 @@ func TestAccSeed_failedSuccessorResumesDonor(t *testing.T) {
 
 func TestAccSeed_resetOnDestroy(t *testing.T) {
 	inBothModes(t, func(t *testing.T, s *scenario) {
-		deployed := s.runningSource(nil, "reset_offsets_on_destroy = true")
+		deployed := s.runningSource("reset_offsets_on_destroy = true")
 
 		// Planning a destroy must leave no mark that a later replacement acts on.
 		s.plan(changes, "-destroy")
@@ -88,7 +102,7 @@ func TestAccSeed_resetOnDestroy(t *testing.T) {
 		s.apply().wrote("DELETE a", "POST")
 		settlesAt(t, "records", s.records, count(0, 3))
 
-		s.destroy().wrote("PUT a/stop", "DELETE a/offsets", "DELETE a")
+		s.destroy().says("Offsets will be reset").wrote("PUT a/stop", "DELETE a/offsets", "DELETE a")
 		s.apply()
 		settlesAt(t, "records", s.records, slices.Concat(count(0, 3), count(0, 3)))
 

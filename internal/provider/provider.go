@@ -3,6 +3,7 @@ package provider
 
 import (
 	"context"
+	"sync/atomic"
 
 	"github.com/hashicorp/terraform-plugin-framework-validators/listvalidator"
 	"github.com/hashicorp/terraform-plugin-framework/action"
@@ -26,11 +27,7 @@ var (
 
 type connectProvider struct {
 	version string
-}
-
-// New returns the constructor of a provider of the given version.
-func New(version string) func() provider.Provider {
-	return func() provider.Provider { return &connectProvider{version: version} }
+	session atomic.Pointer[session]
 }
 
 func (p *connectProvider) Metadata(_ context.Context, _ provider.MetadataRequest, resp *provider.MetadataResponse) {
@@ -109,6 +106,7 @@ func (p *connectProvider) Configure(ctx context.Context, req provider.ConfigureR
 		userAgent := "terraform-provider-kafka-connect/" + p.version + " Terraform/" + req.TerraformVersion
 		s = model.open(ctx, userAgent, &resp.Diagnostics)
 	}
+	p.session.Store(s)
 	resp.ResourceData, resp.DataSourceData, resp.ActionData, resp.ListResourceData = s, s, s, s
 }
 

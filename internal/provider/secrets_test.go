@@ -2,6 +2,7 @@ package provider_test
 
 import (
 	"fmt"
+	"net/http"
 	"regexp"
 	"strings"
 	"testing"
@@ -114,9 +115,18 @@ func TestAccSecrets_importHoldsThemBack(t *testing.T) {
 	live := s.config("a")
 	equal(t, "secrets after an update", live["opaque"]+" "+live["db.password"], "typed-secret named-secret")
 	s.stateOmits("-secret")
+	s.configure(source("a", nil, "name = "+nameOf("b"))).applyFails().says("only the old connector has the values of db.password, opaque").wrote()
 
 	s.configure(source("a", keys{"batch.size": "2"}, `config_sensitive = { opaque = "typed-secret" }`, `ignore_config_keys = ["db.*"]`)).apply().wrote()
 	s.plan(noChanges).quietly()
+}
+
+func TestAccSecrets_importNeedsThePluginsKeys(t *testing.T) {
+	s := newScenario(t)
+	s.createByHand("a", keys{"opaque": "typed-secret"})
+	s.proxy.Intercept(faultproxy.On("", "^/connector-plugins", 0, page(http.StatusForbidden)))
+	s.configure(source("a", nil)).run("import", address("a"), s.name("a")).exits(1).says("are passwords", "403")
+	s.stateOmits("-secret")
 }
 
 func TestAccSecrets_ignoredKeys(t *testing.T) {
@@ -129,6 +139,8 @@ func TestAccSecrets_ignoredKeys(t *testing.T) {
 	s.configure(source("a", keys{"batch.size": "2"}, ignore)).apply()
 	live := s.config("a")
 	equal(t, "ignored keys", live["owner"]+" "+live["ops.tier"], "ops 1")
+
+	s.configure(source("a", keys{"batch.size": "2"}, `ignore_config_keys = ["owner"]`)).plan(changes).says("no longer ignored will be overwritten or removed: ops.tier.")
 }
 
 // masking makes the worker hide two keys, as some vendors' workers do.

@@ -1,72 +1,44 @@
-// Command noop serves a provider that has the real one's resource schemas and
-// does nothing. Its time is what Terraform and the plugin framework cost.
+// Command noop serves a provider that has the real one's schemas and hands
+// back whatever it is given. Its time is Terraform's own.
 package main
 
-//nolint:depguard // This is a provider, and its floor must include the framework.
 import (
 	"context"
 	"log"
 
-	"github.com/hashicorp/terraform-plugin-framework/datasource"
-	"github.com/hashicorp/terraform-plugin-framework/diag"
-	"github.com/hashicorp/terraform-plugin-framework/provider"
-	"github.com/hashicorp/terraform-plugin-framework/providerserver"
-	"github.com/hashicorp/terraform-plugin-framework/resource"
-	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
-	"github.com/hashicorp/terraform-plugin-go/tftypes"
+	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 
-	product "terraform-provider-kafka-connect/internal/provider"
+	"terraform-provider-kafka-connect/internal/provider"
 )
 
 func main() {
-	serve := func() provider.Provider { return noopProvider{product.New("noop")()} }
-	if err := providerserver.Serve(context.Background(), serve, providerserver.ServeOpts{Address: "terraform.local/bench/kafka-connect"}); err != nil {
+	if err := provider.Serve("terraform.local/bench/kafka-connect", noop{provider.NewServer("noop")}, false); err != nil {
 		log.Fatal(err)
 	}
 }
 
-// Embedding the interfaces keeps names and schemas, and hides the optional
-// methods, such as ModifyPlan.
-type (
-	noopProvider struct{ provider.Provider }
-	noopResource struct{ resource.Resource }
-)
+type noop struct{ provider.Server }
 
-func (noopProvider) Configure(context.Context, provider.ConfigureRequest, *provider.ConfigureResponse) {
+func (noop) ConfigureProvider(context.Context, *tfprotov6.ConfigureProviderRequest) (*tfprotov6.ConfigureProviderResponse, error) {
+	return &tfprotov6.ConfigureProviderResponse{}, nil
 }
 
-func (noopProvider) DataSources(context.Context) []func() datasource.DataSource { return nil }
-
-func (p noopProvider) Resources(ctx context.Context) []func() resource.Resource {
-	var resources []func() resource.Resource
-	for _, original := range p.Provider.Resources(ctx) {
-		resources = append(resources, func() resource.Resource { return noopResource{original()} })
-	}
-	return resources
+func (noop) ValidateResourceConfig(context.Context, *tfprotov6.ValidateResourceConfigRequest) (*tfprotov6.ValidateResourceConfigResponse, error) {
+	return &tfprotov6.ValidateResourceConfigResponse{}, nil
 }
 
-func (noopResource) Create(_ context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	accept(req.Plan, &resp.State, &resp.Diagnostics)
+func (noop) UpgradeResourceState(_ context.Context, req *tfprotov6.UpgradeResourceStateRequest) (*tfprotov6.UpgradeResourceStateResponse, error) {
+	return &tfprotov6.UpgradeResourceStateResponse{UpgradedState: &tfprotov6.DynamicValue{JSON: req.RawState.JSON}}, nil
 }
 
-func (noopResource) Update(_ context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	accept(req.Plan, &resp.State, &resp.Diagnostics)
+func (noop) ReadResource(_ context.Context, req *tfprotov6.ReadResourceRequest) (*tfprotov6.ReadResourceResponse, error) {
+	return &tfprotov6.ReadResourceResponse{NewState: req.CurrentState}, nil
 }
 
-func (noopResource) Read(context.Context, resource.ReadRequest, *resource.ReadResponse) {}
+func (noop) PlanResourceChange(_ context.Context, req *tfprotov6.PlanResourceChangeRequest) (*tfprotov6.PlanResourceChangeResponse, error) {
+	return &tfprotov6.PlanResourceChangeResponse{PlannedState: req.ProposedNewState}, nil
+}
 
-func (noopResource) Delete(context.Context, resource.DeleteRequest, *resource.DeleteResponse) {}
-
-// accept saves the plan, with null for what it leaves unknown.
-func accept(plan tfsdk.Plan, state *tfsdk.State, diags *diag.Diagnostics) {
-	var err error
-	state.Raw, err = tftypes.Transform(plan.Raw, func(_ *tftypes.AttributePath, value tftypes.Value) (tftypes.Value, error) {
-		if !value.IsKnown() {
-			return tftypes.NewValue(value.Type(), nil), nil
-		}
-		return value, nil
-	})
-	if err != nil {
-		diags.AddError("Cannot save the plan", err.Error())
-	}
+func (noop) ApplyResourceChange(_ context.Context, req *tfprotov6.ApplyResourceChangeRequest) (*tfprotov6.ApplyResourceChangeResponse, error) {
+	return &tfprotov6.ApplyResourceChangeResponse{NewState: req.PlannedState}, nil
 }
