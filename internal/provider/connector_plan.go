@@ -107,9 +107,7 @@ func (p *connectorPlan) creation(ctx context.Context, renamed bool) connectorMod
 	if donor := p.config.OffsetsFrom.ValueString(); donor != "" && !p.repeat && !p.report.diags.HasError() {
 		p.checkDonor(ctx, donor)
 	}
-	if p.known {
-		p.validateOnWorker(ctx, p.change.Next.Merged())
-	}
+	p.validateOnWorker(ctx, p.change.Next.Merged())
 	return p.applying()
 }
 
@@ -275,7 +273,7 @@ func (p *connectorPlan) checkOnWorker(ctx context.Context, rewrites bool) {
 		requireAtPlan(ctx, p.report, feature(connect.FeatureStop))
 	}
 	p.requireReset(ctx)
-	if !rewrites || !p.known || p.planValidation == validationOff {
+	if !rewrites || !p.validates() {
 		return
 	}
 	if write, ok := p.pendingWrite(ctx); ok && len(write.Changed) > 0 {

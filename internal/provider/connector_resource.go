@@ -128,13 +128,11 @@ func (*connectorResource) Schema(ctx context.Context, _ resource.SchemaRequest, 
 			"applied_at": schema.StringAttribute{
 				Computed: true, MarkdownDescription: "Time of the last create or update, in RFC 3339. Null after an import.",
 			},
-			"last_restart": schema.SingleNestedAttribute{
-				Computed: true, MarkdownDescription: "The last attempt by `auto_restart`, or null.",
-				Attributes: map[string]schema.Attribute{
-					"at":         schema.StringAttribute{Computed: true, MarkdownDescription: "Its time, in RFC 3339."},
-					"attempt":    schema.Int64Attribute{Computed: true, MarkdownDescription: "Its number since the connector was last healthy, from 1."},
-					"root_cause": schema.StringAttribute{Computed: true, MarkdownDescription: "The failure that led to it, redacted."},
-				},
+			// As a nested attribute it would crash -generate-config-out in Terraform 1.5.
+			"last_restart": schema.ObjectAttribute{
+				Computed: true, AttributeTypes: lastRestartType,
+				MarkdownDescription: "The last attempt by `auto_restart`, or null: its time in RFC 3339, " +
+					"its number since the connector was last healthy, and the failure that led to it, redacted.",
 			},
 		},
 		Blocks: map[string]schema.Block{

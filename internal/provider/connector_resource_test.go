@@ -215,7 +215,7 @@ const mongeyState = `{
 				"config": {"name": "NAME", "connector.class": "CLASS", "topic": "TOPIC", "empty": ""},
 				REST
 			},
-			"sensitive_attributes": [[{"type": "get_attr", "value": "config_sensitive"}]],
+			"sensitive_attributes": [MARKS],
 			"private": "eyJlMmJmYjczMC1lY2FhLTExZTYtOGY4OC0zNDM2M2JjN2M0YzAiOnsiY3JlYXRlIjoyMDAwMDAwMDAwMH19"
 		}]
 	}]
@@ -223,6 +223,10 @@ const mongeyState = `{
 
 func TestAccConnector_switchFromMongey(t *testing.T) {
 	acceptance(t)
+	marks := "" // Terraform 1.5 does not record what a schema marks
+	if atLeast(cli.Version.String(), "1.6") {
+		marks = `[{"type": "get_attr", "value": "config_sensitive"}]`
+	}
 	for name, test := range map[string]struct {
 		attributes     string
 		declared, live keys
@@ -241,7 +245,7 @@ func TestAccConnector_switchFromMongey(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s := newScenario(t)
 			s.createByHand("a", keys{"empty": ""}.with(test.live))
-			s.write("terraform.tfstate", strings.NewReplacer("NAME", s.name("a"), "CLASS", testcluster.FixtureSource, "TOPIC", s.id, "REST", test.attributes).Replace(mongeyState))
+			s.write("terraform.tfstate", strings.NewReplacer("NAME", s.name("a"), "CLASS", testcluster.FixtureSource, "TOPIC", s.id, "REST", test.attributes, "MARKS", marks).Replace(mongeyState))
 			declared := keys{"name": s.name("a"), "empty": ""}.with(test.declared)
 			s.configure(source("a", declared, test.arguments...))
 			s.run("state", "replace-provider", "-auto-approve", "registry.terraform.io/mongey/kafka-connect", providerAddress).exits(0)

@@ -72,9 +72,14 @@ func (m connectorModel) seed(diags *diag.Diagnostics) lifecycle.OffsetMove {
 	return parseOffsets(path.Root("initial_offsets"), sink, source, diags)
 }
 
+// validates is false during an apply, where the write itself gets the worker's verdict.
+func (p *connectorPlan) validates() bool {
+	return p.known && !p.repeat && p.planValidation != validationOff
+}
+
 // validateOnWorker reports the worker's verdict on a new or changed config.
 func (p *connectorPlan) validateOnWorker(ctx context.Context, config map[string]string) {
-	if p.planValidation == validationOff {
+	if !p.validates() {
 		return
 	}
 	var findings []lifecycle.Finding

@@ -185,10 +185,11 @@ func TestAccFault_random(t *testing.T) {
 	for _, transient := range transientFaults {
 		faults = append(faults, transient.fault)
 	}
+	cluster := ownCluster(t, testcluster.Options{})
 	for seed := first; seed <= last; seed++ {
 		t.Run(strconv.FormatUint(seed, 10), func(t *testing.T) {
 			acceptance(t)
-			s := scenarioOn(t, ownCluster(t, testcluster.Options{}))
+			s := scenarioOn(t, cluster)
 			s.proxy.Intercept(faultproxy.Random(seed, 0.2, faults...))
 			const size = 50
 			for _, batch := range []string{"1", "2"} {

@@ -28,7 +28,7 @@ func TestAccSeed_refusedSeedLeavesNothing(t *testing.T) {
 	s := newScenario(t)
 	needKafka(t, "3.7")
 	s.configure(source("a", keys{"records": "3"}, "initial_offsets = { "+sinkAt(1)+" }")).applyFails().says("the connector is a source")
-	s.configure(source("a", keys{"records": "3"}, "offsets_from = "+nameOf("absent"))).applyFails().says("no offsets are stored under the name")
+	s.configure(source("a", keys{"records": "3"}, "offsets_from = "+nameOf("absent"))).applyFails().says("No offsets are stored under the name")
 	s.stateEqualsCluster()
 	equal(t, "records", s.records(), nil)
 }

@@ -115,7 +115,7 @@ func TestAccSecrets_importHoldsThemBack(t *testing.T) {
 	live := s.config("a")
 	equal(t, "secrets after an update", live["opaque"]+" "+live["db.password"], "typed-secret named-secret")
 	s.stateOmits("-secret")
-	s.configure(source("a", nil, "name = "+nameOf("b"))).applyFails().says("only the old connector has the values of db.password, opaque").wrote()
+	s.configure(source("a", nil, "name = "+nameOf("b"))).applyFails().says("Only the old connector has the values of db.password, opaque").wrote()
 
 	s.configure(source("a", keys{"batch.size": "2"}, `config_sensitive = { opaque = "typed-secret" }`, `ignore_config_keys = ["db.*"]`)).apply().wrote()
 	s.plan(noChanges).quietly()

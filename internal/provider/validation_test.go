@@ -24,6 +24,12 @@ func TestAccValidation_auto(t *testing.T) {
 	equal(t, "validations", s.plan(changes).quietly().count(http.MethodPut, "/validate"), 0)
 }
 
+func TestAccValidation_notRepeatedAtApply(t *testing.T) {
+	s := newScenario(t)
+	needTerraform(t, "1.15")
+	equal(t, "validations", s.configure(source("a", nil)).apply().count(http.MethodPut, "/validate"), 1)
+}
+
 func TestAccValidation_boundedInTime(t *testing.T) {
 	s := newScenario(t)
 	s.proxy.Intercept(faultproxy.On(http.MethodPut, "/validate$", 0, faultproxy.Delay(patience)))

@@ -18,6 +18,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 )
 
@@ -145,5 +146,9 @@ func (e *Environment) attach(ctx context.Context, url string) error {
 		return fmt.Errorf("the Connect cluster to test does not answer: %w", err)
 	}
 	e.Connect.options.Version = version
+	var keys []any
+	if err := e.Connect.rest.getJSON(ctx, strings.TrimSuffix(url, "/")+"/connector-plugins/"+FixtureSource+"/config", &keys); err != nil {
+		return fmt.Errorf("the cluster lacks the test connectors, which docs/guides/testing.md says how to install: %w", err)
+	}
 	return nil
 }
