@@ -25,6 +25,21 @@ func StaleKeys(config map[string]string, keys []string, tasks map[int]map[string
 	return stale
 }
 
+// ArrivedKeys counts those of keys that every task certainly has as config has them.
+func ArrivedKeys(config map[string]string, keys []string, tasks map[int]map[string]string) int {
+	arrived := slices.Clone(keys)
+	for _, task := range tasks {
+		if !mirrors(task, config, keys) {
+			return 0
+		}
+		arrived = slices.DeleteFunc(arrived, func(key string) bool { return has(task, key) != has(config, key) || task[key] != config[key] })
+	}
+	if len(tasks) == 0 {
+		return 0
+	}
+	return len(arrived)
+}
+
 // AllStaleKeys is StaleKeys when it is not known which keys were written last.
 func AllStaleKeys(config map[string]string, tasks map[int]map[string]string) []string {
 	var suspects []string

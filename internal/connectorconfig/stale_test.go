@@ -42,3 +42,24 @@ func TestStaleKeys(t *testing.T) {
 	expectKeys(t, "removed key", StaleKeys(connector, []string{"gone"}, map[int]config{0: task(config{"gone": "1"})}), []string{"gone"})
 	expectKeys(t, "resolved placeholder", StaleKeys(task(config{"topics": "${env:T}"}), []string{"topics"}, map[int]config{0: old}), nil)
 }
+
+func TestArrivedKeys(t *testing.T) {
+	type tasks = map[int]map[string]string
+	config := map[string]string{ClassKey: "C", "kept": "1", "edited": "new"}
+	changed := []string{"edited", "removed"}
+	for name, test := range map[string]struct {
+		tasks tasks
+		want  int
+	}{
+		"renewed":         {tasks{0: config, 1: config}, 2},
+		"old":             {tasks{0: {ClassKey: "C", "kept": "1", "edited": "old", "removed": ""}}, 0},
+		"masked":          {tasks{0: {ClassKey: "C", "kept": "1", "edited": "****"}}, 1},
+		"one task lags":   {tasks{0: config, 1: {ClassKey: "C", "kept": "1", "edited": "old"}}, 1},
+		"does not mirror": {tasks{0: {"edited": "new"}}, 0},
+		"no tasks":        {nil, 0},
+	} {
+		if got := ArrivedKeys(config, changed, test.tasks); got != test.want {
+			t.Errorf("%s: got %d, want %d", name, got, test.want)
+		}
+	}
+}

@@ -59,7 +59,7 @@ func (c *Connector) Create(ctx context.Context, n Creation) (*connect.Info, erro
 		return info, c.awaitRest(ctx, n.State, connect.Connector{Info: info})
 	}
 	if leftover {
-		return info, c.proveConfig(ctx, nil, connectorconfig.Write{}, goal{state: n.State, settle: n.Wait.Settle})
+		return info, c.proveConfig(ctx, connectorconfig.Write{}, goal{state: n.State, settle: n.Wait.Settle})
 	}
 	return info, c.await(ctx, goal{state: n.State, settle: n.Wait.Settle})
 }

@@ -31,37 +31,39 @@ func (t taskConfigs) equal(other taskConfigs) bool {
 // proveConfig waits for health on a config just written. Connect keeps a
 // task's old status for the whole of the new task's start, so a status can
 // only be trusted after a restart, which marks the tasks RESTARTING.
-func (c *Connector) proveConfig(ctx context.Context, before taskConfigs, write connectorconfig.Write, g goal) error {
-	tasks, err := c.awaitTaskConfigs(ctx, before, write)
+func (c *Connector) proveConfig(ctx context.Context, write connectorconfig.Write, g goal) error {
+	tasks, err := c.awaitTaskConfigs(ctx, write)
 	if err != nil {
 		return err
 	}
-	if tasks.equal(before) {
-		err = c.prove(ctx, tasks, &RestartAll, g)
-	} else {
-		err = c.restartAndAwait(ctx, &RestartAll, g)
+	if arrived := connectorconfig.ArrivedKeys(write.Config, write.Changed, tasks); arrived > 0 && arrived == len(write.Changed) {
+		return c.restartAndAwait(ctx, &RestartAll, g)
 	}
-	if err != nil || len(connectorconfig.StaleKeys(write.Config, write.Changed, tasks)) == 0 {
+	if err := c.prove(ctx, tasks, &RestartAll, g); err != nil || len(connectorconfig.StaleKeys(write.Config, write.Changed, tasks)) == 0 {
 		return err
 	}
-	return c.warnIfStale(ctx, write, before)
+	return c.warnIfStale(ctx, write)
 }
 
 // awaitTaskConfigs gives the connector time to replace its task configs, which it may rightly not do.
-func (c *Connector) awaitTaskConfigs(ctx context.Context, before taskConfigs, write connectorconfig.Write) (taskConfigs, error) {
-	limit := renewalGlance
-	if len(before) == 0 || len(connectorconfig.StaleKeys(write.Config, write.Changed, before)) > 0 {
-		limit = renewalLimit
-	}
+func (c *Connector) awaitTaskConfigs(ctx context.Context, write connectorconfig.Write) (taskConfigs, error) {
+	var first taskConfigs
 	for start := time.Now(); ; {
 		connectors, err := c.cluster.poller.next(ctx)
 		if err != nil {
 			return nil, err
 		}
-		status := connectors[c.name].Status
-		failed := status != nil && status.Connector.State == connect.Failed && time.Since(start) > renewalGlance
+		failed := shownState(connectors[c.name]) == connect.Failed && time.Since(start) > renewalGlance
 		tasks, err := c.client.TaskConfigs(ctx, c.name)
-		if err != nil || !before.equal(tasks) || failed || time.Since(start) > limit {
+		if first == nil {
+			first = tasks
+		}
+		limit := renewalGlance
+		if len(tasks) == 0 || len(connectorconfig.StaleKeys(write.Config, write.Changed, tasks)) > 0 {
+			limit = renewalLimit
+		}
+		renewed := !first.equal(tasks) || connectorconfig.ArrivedKeys(write.Config, write.Changed, tasks) > 0
+		if err != nil || renewed || failed || time.Since(start) > limit {
 			return tasks, err
 		}
 	}
@@ -103,7 +105,7 @@ func (c *Connector) restartAndAwait(ctx context.Context, scope *connect.RestartS
 	return c.await(ctx, g)
 }
 
-func (c *Connector) warnIfStale(ctx context.Context, write connectorconfig.Write, before taskConfigs) error {
+func (c *Connector) warnIfStale(ctx context.Context, write connectorconfig.Write) error {
 	tasks, err := c.client.TaskConfigs(ctx, c.name)
 	stale := connectorconfig.StaleKeys(write.Config, write.Changed, tasks)
 	if err != nil || len(stale) == 0 {
@@ -111,8 +113,8 @@ func (c *Connector) warnIfStale(ctx context.Context, write connectorconfig.Write
 	}
 	cause := "The connector made new task configs without these keys. Most likely its worker still runs an older version of the plugin: " +
 		"compare the workers in the kafka-connect_cluster data source, finish the upgrade, then change restart_triggers."
-	if before.equal(tasks) {
-		cause = "The task configs have not changed at all. Either the connector's worker still runs an older version of the plugin, " +
+	if connectorconfig.ArrivedKeys(write.Config, write.Changed, tasks) == 0 {
+		cause = "None of the update has reached them. Either the connector's worker still runs an older version of the plugin, " +
 			"or it failed to generate task configs or to send them to the leader (check rest.advertised.* and its log). " +
 			"Do not stop and resume the connector, which could leave it with no tasks."
 	}

@@ -91,7 +91,7 @@ func (r *rollout) prepare(ctx context.Context) (err error) {
 		}
 	}
 	r.outcome.Config = !r.writes()
-	if r.update.Wait.Enabled && r.want == connect.Running && (r.writes() || r.was == connect.Paused || r.update.Restart != nil) {
+	if r.update.Wait.Enabled && r.want == connect.Running && !r.writes() && (r.was == connect.Paused || r.update.Restart != nil) {
 		r.tasksBefore, err = r.client.TaskConfigs(ctx, r.name)
 	}
 	return err
@@ -176,7 +176,7 @@ func (r *rollout) verifyRunning(ctx context.Context) (err error) {
 	case r.was == connect.Stopped: // a stop has cleared every status
 		err = r.await(ctx, g)
 	case r.outcome.Written:
-		err = r.proveConfig(ctx, r.tasksBefore, r.write, g)
+		err = r.proveConfig(ctx, r.write, g)
 	case restart == nil && r.was == connect.Paused && HasFailure(r.before):
 		err = r.prove(ctx, r.tasksBefore, &RestartFailed, g)
 	case restart != nil || r.was == connect.Paused:

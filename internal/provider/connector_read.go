@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -35,43 +36,60 @@ func (r *connectorResource) ImportState(ctx context.Context, req resource.Import
 }
 
 func (r *connectorResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	r.refreshed.Store(true)
 	state := decodeConnector(ctx, req.State.Raw, &resp.Diagnostics)
 	if resp.Diagnostics.HasError() {
 		return
 	}
-	if resp.Identity.Raw.IsFullyNull() {
-		resp.Diagnostics.Append(resp.Identity.Set(ctx, connectorIdentity{state.Name})...)
+	resp.Diagnostics.Append(resp.Identity.Set(ctx, connectorIdentity{state.Name})...)
+	switch r.refresh(ctx, &state, resp.Private, &resp.Diagnostics) {
+	case gone:
+		resp.State.RemoveResource(ctx)
+	case drifted:
+		resp.Diagnostics.Append(resp.State.Set(ctx, state)...)
 	}
-	if r.awaitsApply() {
-		return
-	}
-	report := r.online(state.Name.ValueString(), &resp.Diagnostics)
-	if report == nil {
-		return
-	}
-	ctx, cancel := withTimeout(ctx, state.Timeouts.Read, &resp.Diagnostics)
-	defer cancel()
+}
 
-	private := loadPrivate[connectorPrivate](ctx, req.Private, &resp.Diagnostics)
+// finding is what a refresh made of a connector.
+type finding int
+
+const (
+	unchanged finding = iota
+	drifted
+	gone
+)
+
+// refresh brings state and private state in line with the cluster.
+func (s *session) refresh(ctx context.Context, state *connectorModel, data privateData, diags *diag.Diagnostics) finding {
+	s.refreshed.Store(true)
+	if s.awaitsApply() {
+		return unchanged
+	}
+	report := s.online(state.Name.ValueString(), diags)
+	if report == nil {
+		return unchanged
+	}
+	ctx, cancel := withTimeout(ctx, state.Timeouts.Read, diags)
+	defer cancel()
+	private := loadPrivate[connectorPrivate](ctx, data, diags)
+
 	changed := false
 	live, err := report.connector().Cached(ctx)
 	if errors.Is(err, connect.ErrNotFound) {
-		resp.State.RemoveResource(ctx)
-		return
+		return gone
 	} else if err == nil {
 		changed, err = state.observe(ctx, report, live, &private)
 	}
 	if err != nil {
 		report.failRefresh(err)
-		return
+		return unchanged
 	}
 	state.observeHealth(ctx, report, live, &private)
 	private.Destroying = false
-	savePrivate(ctx, resp.Private, private, &resp.Diagnostics)
-	if changed { // encoding is most of the cost of a large plan
-		resp.Diagnostics.Append(resp.State.Set(ctx, state)...)
+	savePrivate(ctx, data, private, diags)
+	if changed {
+		return drifted
 	}
+	return unchanged
 }
 
 // observe brings the model in line with the live connector, and reports whether that changed it.

@@ -11,14 +11,40 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 )
 
-// planShortcut answers for an unchanged connector itself. The framework walks the
+// shortcut answers for an unchanged connector itself. The framework walks the
 // schema several times for each call, which is most of the cost of a large plan.
-type planShortcut struct {
+type shortcut struct {
 	Server
 	provider *connectProvider
 }
 
-func (s planShortcut) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanResourceChangeRequest) (*tfprotov6.PlanResourceChangeResponse, error) {
+// UpgradeResourceState has nothing to do, and Terraform reads the JSON as it stored it.
+func (s shortcut) UpgradeResourceState(ctx context.Context, req *tfprotov6.UpgradeResourceStateRequest) (*tfprotov6.UpgradeResourceStateResponse, error) {
+	if req.TypeName != connectorTypeName || req.Version != connectorSchemaVersion || req.RawState == nil || len(req.RawState.JSON) == 0 {
+		return s.Server.UpgradeResourceState(ctx, req)
+	}
+	return &tfprotov6.UpgradeResourceStateResponse{UpgradedState: &tfprotov6.DynamicValue{JSON: req.RawState.JSON}}, nil
+}
+
+func (s shortcut) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceRequest) (*tfprotov6.ReadResourceResponse, error) {
+	session := s.provider.session.Load()
+	if req.TypeName != connectorTypeName || session == nil || req.CurrentIdentity == nil {
+		return s.Server.ReadResource(ctx, req)
+	}
+	var diags diag.Diagnostics
+	state, private := connectorOf(ctx, req.CurrentState, &diags), privateOf(req.Private, &diags)
+	if !diags.HasError() && session.refresh(ctx, &state, private, &diags) != unchanged {
+		return s.Server.ReadResource(ctx, req)
+	}
+	resp := &tfprotov6.ReadResourceResponse{NewState: req.CurrentState, NewIdentity: req.CurrentIdentity, Diagnostics: protocolDiagnostics(diags)}
+	var err error
+	if len(private) > 0 {
+		resp.Private, err = json.Marshal(private)
+	}
+	return resp, err
+}
+
+func (s shortcut) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanResourceChangeRequest) (*tfprotov6.PlanResourceChangeResponse, error) {
 	session := s.provider.session.Load()
 	if req.TypeName != connectorTypeName || session == nil || !session.refreshed.Load() || !sameValue(req.ProposedNewState, req.PriorState) {
 		return s.Server.PlanResourceChange(ctx, req)
@@ -54,7 +80,9 @@ func connectorOf(ctx context.Context, value *tfprotov6.DynamicValue, diags *diag
 // rawPrivate is private state as the framework encodes it.
 type rawPrivate map[string][]byte
 
-func privateOf(encoded []byte, diags *diag.Diagnostics) (private rawPrivate) {
+func privateOf(encoded []byte, diags *diag.Diagnostics) rawPrivate {
+	private := rawPrivate{}
+	// What another provider has left is of no use, and in a form of its own.
 	if bytes.Contains(encoded, []byte(privateKey)) {
 		if err := json.Unmarshal(encoded, &private); err != nil {
 			diags.AddError("Cannot read private state", sentence(err.Error()))
@@ -65,6 +93,13 @@ func privateOf(encoded []byte, diags *diag.Diagnostics) (private rawPrivate) {
 
 func (p rawPrivate) GetKey(_ context.Context, key string) ([]byte, diag.Diagnostics) {
 	return p[key], nil
+}
+
+func (p rawPrivate) SetKey(_ context.Context, key string, value []byte) diag.Diagnostics {
+	if p[key] = value; len(value) == 0 {
+		delete(p, key)
+	}
+	return nil
 }
 
 func protocolDiagnostics(diags diag.Diagnostics) (converted []*tfprotov6.Diagnostic) {

@@ -29,7 +29,7 @@ type Server interface {
 func NewServer(version string) Server {
 	p := &connectProvider{version: version}
 	framework, _ := providerserver.NewProtocol6(p)().(Server)
-	return planShortcut{Server: framework, provider: p}
+	return shortcut{Server: framework, provider: p}
 }
 
 // Serve serves Terraform until it disconnects.
@@ -63,10 +63,6 @@ func withoutLoggers[Request, Response any](ctx context.Context, call func(contex
 
 func (s unlogged) ValidateResourceConfig(ctx context.Context, req *tfprotov6.ValidateResourceConfigRequest) (*tfprotov6.ValidateResourceConfigResponse, error) {
 	return withoutLoggers(ctx, s.Server.ValidateResourceConfig, req)
-}
-
-func (s unlogged) UpgradeResourceState(ctx context.Context, req *tfprotov6.UpgradeResourceStateRequest) (*tfprotov6.UpgradeResourceStateResponse, error) {
-	return withoutLoggers(ctx, s.Server.UpgradeResourceState, req)
 }
 
 func (s unlogged) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceRequest) (*tfprotov6.ReadResourceResponse, error) {

@@ -55,7 +55,7 @@ func TestAccStale_taskConfigsNotRenewed(t *testing.T) {
 	s := newScenario(t)
 	s.configure(source("a", keys{"batch.size": "1"})).apply()
 	update := s.configure(source("a", keys{"batch.size": "2", "task.configs": "throw"}), staleKeys("a")).apply()
-	update.says(staleWarning, "batch.size, task.configs", "have not changed at all").wrote("PUT a/config", "POST a/restart")
+	update.says(staleWarning, "batch.size, task.configs", "None of the update has reached them").wrote("PUT a/config", "POST a/restart")
 	equal(t, "stale keys", s.output("stale"), `["batch.size","task.configs"]`)
 }
 

@@ -87,16 +87,12 @@ func now() types.String { return types.StringValue(time.Now().UTC().Format(time.
 // privateKey holds a resource's private state, as one JSON document.
 const privateKey = "kafka-connect"
 
-type (
-	privateReader interface {
-		GetKey(ctx context.Context, key string) ([]byte, diag.Diagnostics)
-	}
-	privateWriter interface {
-		SetKey(ctx context.Context, key string, value []byte) diag.Diagnostics
-	}
-)
+type privateData interface {
+	GetKey(ctx context.Context, key string) ([]byte, diag.Diagnostics)
+	SetKey(ctx context.Context, key string, value []byte) diag.Diagnostics
+}
 
-func loadPrivate[T any](ctx context.Context, data privateReader, diags *diag.Diagnostics) T {
+func loadPrivate[T any](ctx context.Context, data privateData, diags *diag.Diagnostics) T {
 	var private T
 	text, problems := data.GetKey(ctx, privateKey)
 	diags.Append(problems...)
@@ -108,7 +104,7 @@ func loadPrivate[T any](ctx context.Context, data privateReader, diags *diag.Dia
 	return private
 }
 
-func savePrivate(ctx context.Context, data privateWriter, private any, diags *diag.Diagnostics) {
+func savePrivate(ctx context.Context, data privateData, private any, diags *diag.Diagnostics) {
 	text, err := json.Marshal(private)
 	if err != nil {
 		diags.AddError("Cannot save private state", sentence(err.Error()))
