@@ -18,11 +18,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 )
 
-const (
-	connectorTypeName = typeName + "_connector"
-	// The version is that of Mongey/kafka-connect, whose state is a subset of this.
-	connectorSchemaVersion = 0
-)
+const connectorTypeName = typeName + "_connector"
 
 var (
 	_ resource.ResourceWithConfigure      = (*connectorResource)(nil)
@@ -47,7 +43,7 @@ func (*connectorResource) IdentitySchema(_ context.Context, _ resource.IdentityS
 
 func (*connectorResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	resp.Schema = schema.Schema{
-		Version:             connectorSchemaVersion,
+		Version:             schemaVersion,
 		MarkdownDescription: "A connector. An apply succeeds only once it and its tasks are in the state asked for, on the config just written.",
 		Attributes: map[string]schema.Attribute{
 			"name": schema.StringAttribute{
@@ -155,7 +151,7 @@ const timeoutDescription = "Limit for the whole operation, with its retries and 
 // MoveState serves a moved block that is applied along with a change of the provider's source.
 func (*connectorResource) MoveState(context.Context) []resource.StateMover {
 	return []resource.StateMover{{StateMover: func(ctx context.Context, req resource.MoveStateRequest, resp *resource.MoveStateResponse) {
-		if req.SourceTypeName != connectorTypeName || !strings.HasSuffix(req.SourceProviderAddress, typeName) || req.SourceSchemaVersion != connectorSchemaVersion {
+		if req.SourceTypeName != connectorTypeName || !strings.HasSuffix(req.SourceProviderAddress, typeName) || req.SourceSchemaVersion != schemaVersion {
 			return
 		}
 		state, err := req.SourceRawState.UnmarshalWithOpts(resp.TargetState.Schema.Type().TerraformType(ctx),

@@ -19,8 +19,8 @@ type offsetsDataModel struct {
 	Source    types.List   `tfsdk:"source"`
 }
 
-func (*offsetsDataSource) Metadata(_ context.Context, req datasource.MetadataRequest, resp *datasource.MetadataResponse) {
-	resp.TypeName = req.ProviderTypeName + "_connector_offsets"
+func (*offsetsDataSource) Metadata(_ context.Context, _ datasource.MetadataRequest, resp *datasource.MetadataResponse) {
+	resp.TypeName = offsetsTypeName
 }
 
 func (*offsetsDataSource) Schema(ctx context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {

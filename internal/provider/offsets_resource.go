@@ -16,6 +16,8 @@ import (
 	"terraform-provider-kafka-connect/internal/lifecycle"
 )
 
+const offsetsTypeName = typeName + "_connector_offsets"
+
 var (
 	_ resource.ResourceWithConfigure      = (*offsetsResource)(nil)
 	_ resource.ResourceWithImportState    = (*offsetsResource)(nil)
@@ -46,8 +48,8 @@ type offsetsPrivate struct {
 	RestoreTo   connect.State `json:"restore_to,omitempty"`
 }
 
-func (*offsetsResource) Metadata(_ context.Context, req resource.MetadataRequest, resp *resource.MetadataResponse) {
-	resp.TypeName = req.ProviderTypeName + "_connector_offsets"
+func (*offsetsResource) Metadata(_ context.Context, _ resource.MetadataRequest, resp *resource.MetadataResponse) {
+	resp.TypeName = offsetsTypeName
 }
 
 func (*offsetsResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
@@ -71,6 +73,7 @@ func (*offsetsResource) Schema(ctx context.Context, _ resource.SchemaRequest, re
 	}
 	maps.Copy(attributes, offsetEntryAttributes(true))
 	resp.Schema = schema.Schema{
+		Version: schemaVersion,
 		MarkdownDescription: "Moves a connector's offsets, once: it stops the connector, writes, reads back and restores the run state. " +
 			"Progress afterwards is not drift, an edit writes only the entries that changed, and destroying it changes nothing. Needs Kafka 3.6.",
 		Attributes: attributes,

@@ -17,7 +17,11 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 )
 
-const typeName = "kafka-connect"
+const (
+	typeName = "kafka-connect"
+	// schemaVersion is also that of Mongey/kafka-connect, whose state is a subset of ours.
+	schemaVersion = 0
+)
 
 var (
 	_ provider.ProviderWithActions       = (*connectProvider)(nil)

@@ -11,7 +11,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 )
 
-// shortcut answers for an unchanged connector itself. The framework walks the
+// shortcut answers for an unchanged resource itself. The framework walks the
 // schema several times for each call, which is most of the cost of a large plan.
 type shortcut struct {
 	Server
@@ -20,7 +20,7 @@ type shortcut struct {
 
 // UpgradeResourceState has nothing to do, and Terraform reads the JSON as it stored it.
 func (s shortcut) UpgradeResourceState(ctx context.Context, req *tfprotov6.UpgradeResourceStateRequest) (*tfprotov6.UpgradeResourceStateResponse, error) {
-	if req.TypeName != connectorTypeName || req.Version != connectorSchemaVersion || req.RawState == nil || len(req.RawState.JSON) == 0 {
+	if req.Version != schemaVersion || req.RawState == nil || len(req.RawState.JSON) == 0 {
 		return s.Server.UpgradeResourceState(ctx, req)
 	}
 	return &tfprotov6.UpgradeResourceStateResponse{UpgradedState: &tfprotov6.DynamicValue{JSON: req.RawState.JSON}}, nil
@@ -28,6 +28,10 @@ func (s shortcut) UpgradeResourceState(ctx context.Context, req *tfprotov6.Upgra
 
 func (s shortcut) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceRequest) (*tfprotov6.ReadResourceResponse, error) {
 	session := s.provider.session.Load()
+	if session != nil && owesNothing(req.TypeName, req.Private) {
+		session.refreshed.Store(true)
+		return &tfprotov6.ReadResourceResponse{NewState: req.CurrentState}, nil
+	}
 	if req.TypeName != connectorTypeName || session == nil || req.CurrentIdentity == nil {
 		return s.Server.ReadResource(ctx, req)
 	}
@@ -45,26 +49,40 @@ func (s shortcut) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceR
 }
 
 func (s shortcut) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanResourceChangeRequest) (*tfprotov6.PlanResourceChangeResponse, error) {
-	session := s.provider.session.Load()
-	if req.TypeName != connectorTypeName || session == nil || !session.refreshed.Load() || !sameValue(req.ProposedNewState, req.PriorState) {
-		return s.Server.PlanResourceChange(ctx, req)
-	}
 	var diags diag.Diagnostics
-	config, state := connectorOf(ctx, req.Config, &diags), connectorOf(ctx, req.PriorState, &diags)
-	private := loadPrivate[connectorPrivate](ctx, privateOf(req.PriorPrivate, &diags), &diags)
-	plan := session.planConnector(ctx, config, state, private, &diags)
-	if !diags.HasError() && plan.decide(ctx).updates && !diags.HasError() {
+	if !s.changesNothing(ctx, req, &diags) {
 		return s.Server.PlanResourceChange(ctx, req)
 	}
-	plan.warnOfSecrets()
 	return &tfprotov6.PlanResourceChangeResponse{
 		PlannedState: req.PriorState, PlannedPrivate: req.PriorPrivate, PlannedIdentity: req.PriorIdentity, Diagnostics: protocolDiagnostics(diags),
 	}, nil
 }
 
-func sameValue(a, b *tfprotov6.DynamicValue) bool {
-	return a != nil && b != nil && len(a.MsgPack) > 1 && bytes.Equal(a.MsgPack, b.MsgPack) // null is one byte
+// changesNothing is also true after an error, which the framework must not meet a second time.
+func (s shortcut) changesNothing(ctx context.Context, req *tfprotov6.PlanResourceChangeRequest, diags *diag.Diagnostics) bool {
+	session := s.provider.session.Load()
+	if session == nil || !session.refreshed.Load() || isNull(req.PriorState) || isNull(req.ProposedNewState) {
+		return false
+	}
+	if req.TypeName != connectorTypeName {
+		return owesNothing(req.TypeName, req.PriorPrivate) && bytes.Equal(req.ProposedNewState.MsgPack, req.PriorState.MsgPack)
+	}
+	config, state := connectorOf(ctx, req.Config, diags), connectorOf(ctx, req.PriorState, diags)
+	plan := session.planConnector(ctx, config, state, loadPrivate[connectorPrivate](ctx, privateOf(req.PriorPrivate, diags), diags), diags)
+	if !config.Name.Equal(state.Name) || plan.decide(ctx).updates {
+		return diags.HasError()
+	}
+	plan.warnOfSecrets()
+	return true
 }
+
+// owesNothing reports whether this is an offsets resource with no import to adopt and no connector to resume.
+func owesNothing(typeName string, private []byte) bool {
+	return typeName == offsetsTypeName && !bytes.Contains(private, []byte(privateKey))
+}
+
+// isNull also holds for a value in JSON, which Terraform does not send.
+func isNull(value *tfprotov6.DynamicValue) bool { return value == nil || len(value.MsgPack) <= 1 }
 
 var connectorValueType = sync.OnceValue(func() tftypes.Type { return connectorType().TerraformType(context.Background()) })
 
