@@ -48,7 +48,7 @@ func replyError(resp *http.Response, body []byte) *Error {
 	}
 	e.foreign = json.Unmarshal(body, &answer) != nil ||
 		(answer.Code == 0 && answer.Status != "starting" && answer.Status != "unhealthy")
-	e.Message = answer.Message
+	e.Message, _, _ = strings.Cut(answer.Message, "\nYou can also find the above list of errors")
 	if e.Message == "" {
 		e.Message = http.StatusText(resp.StatusCode)
 	}

@@ -14,6 +14,7 @@ func TestClassification(t *testing.T) {
 		retry  retryClass
 		text   string
 	}{
+		"invalid config":      {refusal(400, "1 error(s):\nno host\nYou can also find the above list of errors at the endpoint"), nil, retryNever, "no host"},
 		"name taken":          {refusal(409, "Connector orders already exists"), ErrAlreadyExists, retryNever, "HTTP 409: Connector orders already exists"},
 		"stale configuration": {refusal(409, "Cannot complete request momentarily due to stale configuration (typically caused by a concurrent config change)"), nil, retryNotApplied, ""},
 		"no leader":           {refusal(409, "Cannot complete request momentarily due to no known leader URL, likely because a rebalance was underway."), nil, retryNotApplied, ""},

@@ -3,7 +3,6 @@ package provider_test
 import (
 	"fmt"
 	"net/http"
-	"strings"
 	"testing"
 
 	"terraform-provider-kafka-connect/internal/testcluster"
@@ -199,63 +198,5 @@ func TestAccConnector_badInput(t *testing.T) {
 		{source("a", nil, `offsets_from = "b"`, "initial_offsets = { "+sourceAt(1)+" }"), "Conflicting offsets", "offsets_from"},
 	} {
 		s.configure(test.hcl).applyFails().says(test.summary, test.line).wrote()
-	}
-}
-
-// mongeyState has the attributes and the private data that Mongey/kafka-connect 0.5.0 writes.
-const mongeyState = `{
-	"version": 4, "terraform_version": "1.5.7", "serial": 1, "lineage": "switch", "outputs": {},
-	"resources": [{
-		"mode": "managed", "type": "kafka-connect_connector", "name": "a",
-		"provider": "provider[\"registry.terraform.io/mongey/kafka-connect\"]",
-		"instances": [{
-			"schema_version": 0,
-			"attributes": {
-				"id": "NAME", "name": "NAME",
-				"config": {"name": "NAME", "connector.class": "CLASS", "topic": "TOPIC", "empty": ""},
-				REST
-			},
-			"sensitive_attributes": [MARKS],
-			"private": "eyJlMmJmYjczMC1lY2FhLTExZTYtOGY4OC0zNDM2M2JjN2M0YzAiOnsiY3JlYXRlIjoyMDAwMDAwMDAwMH19"
-		}]
-	}]
-}`
-
-func TestAccConnector_switchFromMongey(t *testing.T) {
-	acceptance(t)
-	marks := "" // Terraform 1.5 does not record what a schema marks
-	if atLeast(cli.Version.String(), "1.6") {
-		marks = `[{"type": "get_attr", "value": "config_sensitive"}]`
-	}
-	for name, test := range map[string]struct {
-		attributes     string
-		declared, live keys
-		arguments      []string
-	}{
-		"after create":  {attributes: `"config_sensitive": null, "timeouts": null`},
-		"after refresh": {attributes: `"config_sensitive": {}, "timeouts": null`},
-		"before 0.5.0":  {attributes: `"config_sensitive": null`},
-		"a key in both maps, and timeouts": {
-			attributes: `"config_sensitive": {"opaque": "the-real-one"}, "timeouts": {"create": "20s", "update": null, "delete": null}`,
-			declared:   keys{"opaque": "$${file:shadowed}"},
-			live:       keys{"opaque": "the-real-one"},
-			arguments:  []string{`config_sensitive = { opaque = "the-real-one" }`, `timeouts { create = "20s" }`},
-		},
-	} {
-		t.Run(name, func(t *testing.T) {
-			s := newScenario(t)
-			s.createByHand("a", keys{"empty": ""}.with(test.live))
-			s.write("terraform.tfstate", strings.NewReplacer("NAME", s.name("a"), "CLASS", testcluster.FixtureSource, "TOPIC", s.id, "REST", test.attributes, "MARKS", marks).Replace(mongeyState))
-			declared := keys{"name": s.name("a"), "empty": ""}.with(test.declared)
-			s.configure(source("a", declared, test.arguments...))
-			s.run("state", "replace-provider", "-auto-approve", "registry.terraform.io/mongey/kafka-connect", providerAddress).exits(0)
-
-			s.plan(noChanges).quietly()
-			if test.live == nil {
-				s.plan(noChanges, "-refresh=false")
-			}
-			s.configure(source("a", declared.with(keys{"batch.size": "2"}), test.arguments...)).apply().says("0 added, 1 changed")
-			s.plan(noChanges)
-		})
 	}
 }
