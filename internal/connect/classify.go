@@ -69,6 +69,10 @@ func replyError(resp *http.Response, body []byte) *Error {
 		explainForeign(e, resp, body)
 		return e
 	}
+	// A read can trip over a concurrent write inside the worker, whose exception has no message.
+	if e.StatusCode == http.StatusInternalServerError && answer.Message == "" && resp.Request.Method == http.MethodGet {
+		e.retry = retryNotApplied
+	}
 	for _, known := range connectAnswers {
 		if (known.status == 0 || known.status == e.StatusCode) && known.message.MatchString(e.Message) {
 			e.kind, e.retry = known.kind, known.retry

@@ -14,7 +14,7 @@ func TestClassification(t *testing.T) {
 		retry  retryClass
 		text   string
 	}{
-		"invalid config":      {refusal(400, "1 error(s):\nno host\nYou can also find the above list of errors at the endpoint"), nil, retryNever, "no host"},
+		"list of errors":      {refusal(400, "1 error(s):\nno host\nYou can also find the above list of errors at the endpoint"), nil, retryNever, "no host"},
 		"name taken":          {refusal(409, "Connector orders already exists"), ErrAlreadyExists, retryNever, "HTTP 409: Connector orders already exists"},
 		"stale configuration": {refusal(409, "Cannot complete request momentarily due to stale configuration (typically caused by a concurrent config change)"), nil, retryNotApplied, ""},
 		"no leader":           {refusal(409, "Cannot complete request momentarily due to no known leader URL, likely because a rebalance was underway."), nil, retryNotApplied, ""},
@@ -47,7 +47,7 @@ func TestClassification(t *testing.T) {
 		"no topics":               {refusal(500, "Must configure one of topics or topics.regex"), nil, retryNever, ""},
 		"a plugin cannot write":   {refusal(500, "Error writing to /var/spool/out"), nil, retryNever, ""},
 		"a provider timed out":    {refusal(500, "Could not read from Vault: Request timed out"), nil, retryNever, ""},
-		"no message":              {answer(500, `{"error_code":500,"message":null}`), nil, retryNever, "Internal Server Error"},
+		"no message":              {answer(500, `{"error_code":500,"message":null}`), nil, retryNotApplied, "Internal Server Error"},
 		"standalone failed start": {refusal(500, "Failed to transition connector orders to state STARTED"), ErrStoredButFailed, retryNever, ""},
 		"not stopped":             {refusal(400, "Connectors must be in the STOPPED state before their offsets can be modified."), nil, retryNever, ""},
 
