@@ -73,7 +73,7 @@ func (c *Connector) awaitTaskConfigs(ctx context.Context, write connectorconfig.
 // task configs were replaced meanwhile, that proved nothing, and it starts over.
 func (c *Connector) prove(ctx context.Context, before taskConfigs, scope *connect.RestartScope, g goal) error {
 	verdict := c.restartAndAwait(ctx, scope, g)
-	if len(before) == 0 || (verdict != nil && !isUnhealthy(verdict)) {
+	if len(before) == 0 || (verdict != nil && !IsUnhealthy(verdict)) {
 		return verdict
 	}
 	tasks, err := c.client.TaskConfigs(ctx, c.name)

@@ -35,7 +35,7 @@ func (c *Connector) awaitRest(ctx context.Context, state connect.State, before c
 		return c.awaitStopped(ctx, before)
 	}
 	err := c.await(ctx, goal{state: state})
-	if isUnhealthy(err) {
+	if IsUnhealthy(err) {
 		c.observer.Warn("Pause is unverified", fmt.Sprintf("%s\n\nConnect has stored the pause, but what has failed stays FAILED "+
 			`and cannot show it. Use state = "stopped" to clear the failure too.`, err))
 		return nil

@@ -59,7 +59,7 @@ func (w *watch) followQueue(connectors snapshot, now time.Time) {
 }
 
 func isTaskless(live connect.Connector) bool {
-	return live.Status != nil && live.Status.Connector.State == connect.Running && len(live.Info.Tasks) == 0
+	return shownState(live) == connect.Running && len(live.Info.Tasks) == 0
 }
 
 func fingerprint(live connect.Connector) string {

@@ -184,6 +184,6 @@ func (r *rollout) verifyRunning(ctx context.Context) (err error) {
 	case r.update.Verify:
 		err = r.await(ctx, g)
 	}
-	r.outcome.Restart = r.outcome.Restart || err == nil || isUnhealthy(err)
+	r.outcome.Restart = r.outcome.Restart || err == nil || IsUnhealthy(err)
 	return err
 }

@@ -37,7 +37,8 @@ type UnhealthyError struct {
 
 func (e *UnhealthyError) Error() string { return e.Detail }
 
-func isUnhealthy(err error) bool {
+// IsUnhealthy reports whether err is a verdict on the connector, not a failure to reach one.
+func IsUnhealthy(err error) bool {
 	_, ok := errors.AsType[*UnhealthyError](err)
 	return ok
 }

@@ -21,7 +21,7 @@ import (
 
 // notProven is the summary for a write that is stored, but was not seen to work.
 func notProven(err error) string {
-	if _, unhealthy := errors.AsType[*lifecycle.UnhealthyError](err); unhealthy {
+	if lifecycle.IsUnhealthy(err) {
 		return "Connector is not healthy"
 	}
 	return "Connector was not seen healthy"

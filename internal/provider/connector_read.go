@@ -137,15 +137,15 @@ func (m *connectorModel) observe(ctx context.Context, report *reporter, live con
 		m.ConfigSensitive = stringMap(observed.Sensitive)
 	}
 	m.ID, m.Type = m.Name, types.StringValue(live.Info.Type)
-	if state, shown := shownState(live, stateOf(m.State)); shown && !m.State.IsNull() && state != stateOf(m.State) {
+	if state, shown := visibleRunState(live, stateOf(m.State)); shown && !m.State.IsNull() && state != stateOf(m.State) {
 		m.State = types.StringValue(stateText(state))
 	}
 	return !m.Config.Equal(prior.Config) || !m.ConfigSensitive.Equal(prior.ConfigSensitive) ||
 		!m.ID.Equal(prior.ID) || !m.Type.Equal(prior.Type) || !m.State.Equal(prior.State), nil
 }
 
-// shownState returns the run state, if the status shows it. FAILED may hide a pause, but not a stop.
-func shownState(live connect.Connector, declared connect.State) (connect.State, bool) {
+// visibleRunState returns the run state, if the status shows it. FAILED may hide a pause, but not a stop.
+func visibleRunState(live connect.Connector, declared connect.State) (connect.State, bool) {
 	if live.Status == nil {
 		return "", false
 	}
