@@ -71,7 +71,7 @@ func replyError(resp *http.Response, body []byte) *Error {
 	}
 	// A read can trip over a concurrent write inside the worker, whose exception has no message.
 	if e.StatusCode == http.StatusInternalServerError && answer.Message == "" && resp.Request.Method == http.MethodGet {
-		e.retry = retryNotApplied
+		e.retry = retryBriefly
 	}
 	for _, known := range connectAnswers {
 		if (known.status == 0 || known.status == e.StatusCode) && known.message.MatchString(e.Message) {

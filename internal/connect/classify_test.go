@@ -47,7 +47,7 @@ func TestClassification(t *testing.T) {
 		"no topics":               {refusal(500, "Must configure one of topics or topics.regex"), nil, retryNever, ""},
 		"a plugin cannot write":   {refusal(500, "Error writing to /var/spool/out"), nil, retryNever, ""},
 		"a provider timed out":    {refusal(500, "Could not read from Vault: Request timed out"), nil, retryNever, ""},
-		"no message":              {answer(500, `{"error_code":500,"message":null}`), nil, retryNotApplied, "Internal Server Error"},
+		"no message":              {answer(500, `{"error_code":500,"message":null}`), nil, retryBriefly, "Internal Server Error"},
 		"standalone failed start": {refusal(500, "Failed to transition connector orders to state STARTED"), ErrStoredButFailed, retryNever, ""},
 		"not stopped":             {refusal(400, "Connectors must be in the STOPPED state before their offsets can be modified."), nil, retryNever, ""},
 

@@ -40,7 +40,8 @@ type retryClass int
 const (
 	retryNever retryClass = iota
 	retryNotApplied
-	retryUnsure // the request may have been applied
+	retryUnsure  // the request may have been applied
+	retryBriefly // a read whose failure may just as well be permanent
 )
 
 // Error is a failed request. Its message can echo secrets, so redact it before showing it.

@@ -20,6 +20,7 @@ const (
 	minBackoff    = 50 * time.Millisecond
 	maxBackoff    = time.Second
 	maxRetryAfter = 30 * time.Second
+	briefRetries  = 7
 	// writeGrace lets a write in flight finish after an interrupt, so that its outcome is known.
 	writeGrace = 10 * time.Second
 )
@@ -64,8 +65,10 @@ type exchange struct {
 	request
 	client  *Client
 	payload []byte
+	caller  context.Context //nolint:containedctx // RoundTrip is handed only the longer context of a write in flight.
 
 	attempts int
+	brief    int // attempts that ended in retryBriefly
 	worker   *worker
 	failure  *Error // of the last attempt
 	unsure   bool   // some attempt may have been applied
@@ -81,7 +84,7 @@ func (c *Client) send(ctx context.Context, req request) (*worker, error) {
 	if ctx.Err() != nil {
 		return nil, c.Ended(ctx)
 	}
-	x := &exchange{request: req, client: c}
+	x := &exchange{request: req, client: c, caller: ctx}
 	if req.body != nil {
 		var err error
 		if x.payload, err = json.Marshal(req.body); err != nil {
@@ -142,7 +145,10 @@ func (x *exchange) RoundTrip(trigger *http.Request) (*http.Response, error) {
 		maps.Copy(req.query, x.query)
 	}
 	x.attempts++
-	done := x.client.turns.take(ctx, req, x.drain)
+	done, err := x.client.turns.take(x.caller, req, x.drain)
+	if err != nil {
+		return nil, err
+	}
 	defer func() { done(req.write && (x.failure == nil || x.unsure)) }()
 	sent := time.Now()
 
@@ -156,6 +162,11 @@ func (x *exchange) RoundTrip(trigger *http.Request) (*http.Response, error) {
 		return nil, ctx.Err() // says nothing about the worker
 	}
 	x.failure = failure
+	if failure != nil && failure.retry == retryBriefly {
+		if x.brief++; x.brief > briefRetries {
+			failure.retry = retryNever
+		}
+	}
 	if !x.intercepted() {
 		workers.record(x.worker, sent, failure)
 	}

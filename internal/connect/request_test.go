@@ -22,6 +22,18 @@ func TestReadsAreRetried(t *testing.T) {
 	w.expect(t, getOrders, getOrders, getOrders, getOrders)
 }
 
+func TestAFailureWithNoMessageIsRetriedOnlyBriefly(t *testing.T) {
+	t.Parallel()
+	c, w := scripted(t, script{getOrders: {answer(500, `{"error_code":500,"message":null}`)}})
+	_, err := c.Connector(bounded(t), "orders")
+	if failure, ok := errors.AsType[*Error](err); !ok || failure.StatusCode != http.StatusInternalServerError {
+		t.Errorf("got %v, want the worker's answer", err)
+	}
+	if got := w.count(getOrders); got != 1+briefRetries {
+		t.Errorf("got %d attempts", got)
+	}
+}
+
 func TestPermanentFailuresAreNotRetried(t *testing.T) {
 	t.Parallel()
 	for text, reply := range map[string]http.HandlerFunc{

@@ -13,8 +13,6 @@ const (
 	everyTurn = math.MaxInt32
 	// followUpTime is how soon a worker takes up the work that a write leaves it with.
 	followUpTime = 100 * time.Millisecond
-	// maxTurnWait keeps one slow write from holding up a pause.
-	maxTurnWait = 5 * time.Second
 )
 
 // turns keeps a pause or resume apart from other writes. A standalone worker
@@ -48,29 +46,31 @@ func (t *turns) noteWorkers(connectors map[string]Connector) {
 	}
 }
 
-// take waits for a request's turn. drain must return only once the worker's herder is idle.
-func (t *turns) take(ctx context.Context, req request, drain func(context.Context)) (done func(wrote bool)) {
+// take waits for a request's turn, however long: a late pause is better than a
+// dead worker. drain must return only once the worker's herder is idle.
+func (t *turns) take(ctx context.Context, req request, drain func(context.Context)) (done func(wrote bool), err error) {
 	if t.severalWorkers.Load() || !req.write && !req.sharesWriteLock {
-		return func(bool) {}
+		return func(bool) {}, nil
 	}
 	weight := int64(1)
 	if req.alone != "" {
 		weight = everyTurn
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, maxTurnWait)
-		defer cancel()
 	}
-	if t.inFlight.Acquire(ctx, weight) != nil {
-		return func(bool) {}
+	if err := t.inFlight.Acquire(ctx, weight); err != nil {
+		return nil, err
 	}
 	if last := t.lastWrite.Load(); last != nil && req.alone != "" {
 		time.Sleep(time.Until(last.Add(followUpTime)))
 		drain(ctx)
+	}
+	if err := ctx.Err(); err != nil {
+		t.inFlight.Release(weight)
+		return nil, err
 	}
 	return func(wrote bool) {
 		if wrote {
 			t.lastWrite.Store(new(time.Now()))
 		}
 		t.inFlight.Release(weight)
-	}
+	}, nil
 }
