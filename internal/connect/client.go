@@ -104,16 +104,16 @@ func ParseURL(text string) (*url.URL, error) {
 	return u, nil
 }
 
-// CheckAccess makes a brief attempt to reach the cluster, and returns only a
-// failure that waiting cannot cure: a certificate, credentials or the wrong cluster.
-func (c *Client) CheckAccess(ctx context.Context) error {
+// CheckAccess makes a brief attempt to reach the cluster. Its error is only one
+// that waiting cannot cure: a certificate, credentials or the wrong cluster.
+func (c *Client) CheckAccess(ctx context.Context) (reached bool, err error) {
 	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
 	defer cancel()
 	defer c.workers.restartPatience() // the cluster may be started by this very apply
-	if err := c.catchUp(ctx, true); errors.Is(err, ErrAccess) {
-		return err
+	if err = c.catchUp(ctx, true); errors.Is(err, ErrAccess) {
+		return false, err
 	}
-	return nil
+	return err == nil, nil
 }
 
 // Workers returns a client for each configured address, which never fails over.

@@ -41,7 +41,9 @@ func TestParseURL(t *testing.T) {
 
 func TestCheckAccessReportsOnlyWhatWaitingCannotCure(t *testing.T) {
 	t.Parallel()
-	expectError(t, newClient(t, Config{}, downURL).CheckAccess(bounded(t)), nil)
+	if reached, err := newClient(t, Config{}, downURL).CheckAccess(bounded(t)); reached || err != nil {
+		t.Errorf("got %t, %v for a worker that is down", reached, err)
+	}
 	c, _ := scripted(t, script{getHealth: {answer(401, "")}, getProbe: {answer(401, "")}})
 	expectError(t, c.catchUp(bounded(t), true), ErrAccess, "credentials")
 }

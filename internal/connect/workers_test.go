@@ -73,7 +73,8 @@ func TestPatienceIsSharedOverTheRun(t *testing.T) {
 func TestPatienceStartsAtFirstUse(t *testing.T) {
 	t.Parallel()
 	c := newClient(t, Config{Patience: time.Nanosecond}, downURL)
-	expectError(t, c.CheckAccess(bounded(t)), nil)
+	_, accessErr := c.CheckAccess(bounded(t))
+	expectError(t, accessErr, nil)
 	if c.workers.hopeless(0) {
 		t.Error("the access check used up the patience")
 	}

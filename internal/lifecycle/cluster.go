@@ -33,6 +33,16 @@ func NewCluster(client *connect.Client, credentials []string) *Cluster {
 	}
 }
 
+// Open returns an error if something lasting bars the way to the cluster. If the
+// cluster answers, its list is requested while Terraform still builds its graph.
+func (c *Cluster) Open(ctx context.Context) error {
+	reached, err := c.client.CheckAccess(ctx)
+	if reached {
+		c.poller.prefetch(ctx)
+	}
+	return err
+}
+
 // Client is for reads that need no procedure.
 func (c *Cluster) Client() *connect.Client { return c.client }
 

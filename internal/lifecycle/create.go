@@ -55,13 +55,11 @@ func (c *Connector) Create(ctx context.Context, n Creation) (*connect.Info, erro
 	if err != nil || !n.Wait.Enabled {
 		return info, err
 	}
-	if n.State != connect.Running {
-		return info, c.awaitRest(ctx, n.State, connect.Connector{Info: info})
+	g := goal{state: n.State, settle: n.Wait.Settle}
+	if leftover && n.State == connect.Running {
+		return info, c.proveConfig(ctx, connectorconfig.Write{}, g)
 	}
-	if leftover {
-		return info, c.proveConfig(ctx, connectorconfig.Write{}, goal{state: n.State, settle: n.Wait.Settle})
-	}
-	return info, c.await(ctx, goal{state: n.State, settle: n.Wait.Settle})
+	return info, c.awaitState(ctx, g, connect.Connector{Info: info})
 }
 
 // claimName makes sure that the name is free, so that a config read back after

@@ -47,12 +47,8 @@ func (c *Connector) MoveOffsets(ctx context.Context, move OffsetMove, wait Wait)
 		return moved, nil
 	}
 
-	switch {
-	case !wait.Enabled:
-	case stopped.earlier == connect.Running:
-		err = c.await(ctx, goal{state: connect.Running, settle: wait.Settle, needsTasks: len(stopped.before.Info.Tasks) > 0})
-	case stopped.earlier == connect.Paused:
-		err = c.awaitRest(ctx, connect.Paused, stopped.before)
+	if wait.Enabled && stopped.earlier != connect.Stopped {
+		err = c.awaitState(ctx, goal{state: stopped.earlier, settle: wait.Settle, needsTasks: len(stopped.before.Info.Tasks) > 0}, stopped.before)
 	}
 	if err != nil {
 		c.observer.Warn("Offsets moved, but the connector is not seen healthy", err.Error())

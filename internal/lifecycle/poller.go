@@ -30,12 +30,21 @@ type poller struct {
 type round struct {
 	started bool
 	waiters int
-	abandon context.CancelFunc
+	// unclaimed is set on a prefetch that nobody has waited for yet.
+	unclaimed bool
+	abandon   context.CancelFunc
 
 	done      chan struct{}
 	result    snapshot
 	err       error
 	restUntil time.Time
+}
+
+// prefetch requests a list in case latest is called. It must precede other calls.
+func (p *poller) prefetch(ctx context.Context) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.begin(ctx, nil).unclaimed = true
 }
 
 // latest returns the newest list, and requests one only if there is none yet.
@@ -56,13 +65,11 @@ func (p *poller) next(ctx context.Context) (snapshot, error) {
 
 func (p *poller) joinAndUnlock(ctx context.Context, evenIfStarted bool) (snapshot, error) {
 	r := p.newest
-	if r == nil || r.waiters == 0 || (r.started && !evenIfStarted) {
-		shared, abandon := context.WithCancel(context.WithoutCancel(ctx))
-		r = &round{abandon: abandon, done: make(chan struct{})}
-		go p.run(shared, r, p.newest)
-		p.newest = r
+	if r == nil || (r.waiters == 0 && !r.unclaimed) || (r.started && !evenIfStarted) {
+		r = p.begin(ctx, r)
 	}
 	r.waiters++
+	r.unclaimed = false
 	p.mu.Unlock()
 
 	defer p.leave(r)
@@ -72,6 +79,18 @@ func (p *poller) joinAndUnlock(ctx context.Context, evenIfStarted bool) (snapsho
 	case <-ctx.Done():
 		return nil, p.client.Ended(ctx)
 	}
+}
+
+// begin adds a round after the previous one, but never waits for a prefetch that nobody needs.
+func (p *poller) begin(ctx context.Context, previous *round) *round {
+	if previous != nil && previous.unclaimed {
+		previous.abandon()
+		previous = nil
+	}
+	shared, abandon := context.WithCancel(context.WithoutCancel(ctx))
+	p.newest = &round{abandon: abandon, done: make(chan struct{})}
+	go p.run(shared, p.newest, previous)
+	return p.newest
 }
 
 func (p *poller) leave(r *round) {
@@ -95,9 +114,10 @@ func (p *poller) run(ctx context.Context, r, previous *round) {
 	start := time.Now()
 	r.result, r.err = p.client.ListStarted(ctx)
 	r.restUntil = time.Now().Add(min(max(2*time.Since(start), minPollPause), maxPollPause))
-	if r.err == nil {
-		p.mu.Lock()
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	// A prefetch that was overtaken must not replace a newer list.
+	if r.err == nil && (!r.unclaimed || r == p.newest) {
 		p.lastGood = r.result
-		p.mu.Unlock()
 	}
 }

@@ -149,3 +149,22 @@ func TestAnAbandonedOrFailedListIsNotKept(t *testing.T) {
 	(<-h.requests).list("third")
 	h.expect(results, "third")
 }
+
+func TestAPrefetchServesARefresh(t *testing.T) {
+	h := newHeldPoller(t)
+	h.prefetch(t.Context())
+	request := <-h.requests
+	results := h.call(t.Context(), h.latest, 3)
+	request.list("early")
+	h.expect(results, "early")
+}
+
+func TestNextNeitherUsesNorAwaitsAPrefetch(t *testing.T) {
+	h := newHeldPoller(t)
+	h.prefetch(t.Context())
+	early := <-h.requests
+	results := h.call(t.Context(), h.next, 1)
+	<-early.ctx.Done()
+	(<-h.requests).list("fresh")
+	h.expect(results, "fresh")
+}

@@ -29,13 +29,13 @@ func (c *Connector) ask(ctx context.Context, state connect.State) error {
 	return nil
 }
 
-// awaitRest waits for Paused or Stopped, which need no settling.
-func (c *Connector) awaitRest(ctx context.Context, state connect.State, before connect.Connector) error {
-	if state == connect.Stopped {
+// awaitState waits for a state just asked for. Only Running has to settle.
+func (c *Connector) awaitState(ctx context.Context, g goal, before connect.Connector) error {
+	if g.state == connect.Stopped {
 		return c.awaitStopped(ctx, before)
 	}
-	err := c.await(ctx, goal{state: state})
-	if IsUnhealthy(err) {
+	err := c.await(ctx, g)
+	if g.state == connect.Paused && IsUnhealthy(err) {
 		c.observer.Warn("Pause is unverified", fmt.Sprintf("%s\n\nConnect has stored the pause, but what has failed stays FAILED "+
 			`and cannot show it. Use state = "stopped" to clear the failure too.`, err))
 		return nil

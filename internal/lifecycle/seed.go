@@ -52,12 +52,8 @@ func (c *Connector) createSeeded(ctx context.Context, n Creation) (info *connect
 	if n.State != connect.Stopped {
 		err = c.ask(ctx, n.State)
 	}
-	switch {
-	case err != nil || !n.Wait.Enabled:
-	case n.State == connect.Running:
-		err = c.await(ctx, goal{state: n.State, settle: n.Wait.Settle})
-	default:
-		err = c.awaitRest(ctx, n.State, stored)
+	if err == nil && n.Wait.Enabled {
+		err = c.awaitState(ctx, goal{state: n.State, settle: n.Wait.Settle}, stored)
 	}
 	if err != nil && donor != nil && donor.earlier != connect.Stopped {
 		err = errors.Join(err, c.unseed(ctx, stored, seeded))

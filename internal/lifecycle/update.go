@@ -161,7 +161,7 @@ func (r *rollout) verify(ctx context.Context) error {
 			"A fault in it will show when the connector is resumed.", r.name, strings.ToLower(string(r.want))))
 	}
 	if r.moves() || r.update.Verify {
-		return r.awaitRest(ctx, r.want, r.before)
+		return r.awaitState(ctx, goal{state: r.want}, r.before)
 	}
 	return nil
 }

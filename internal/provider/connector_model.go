@@ -12,6 +12,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
@@ -42,11 +43,13 @@ type connectorModel struct {
 	LastRestart types.Object `tfsdk:"last_restart"`
 }
 
-var connectorType = sync.OnceValue(func() attr.Type {
+var connectorSchema = sync.OnceValue(func() schema.Schema {
 	var resp resource.SchemaResponse
 	new(connectorResource).Schema(context.Background(), resource.SchemaRequest{}, &resp)
-	return resp.Schema.Type()
+	return resp.Schema
 })
+
+var connectorType = sync.OnceValue(func() attr.Type { return connectorSchema().Type() })
 
 // decodeConnector does what the framework's Get does, which compiles a regular expression for each field.
 func decodeConnector(ctx context.Context, raw tftypes.Value, diags *diag.Diagnostics) (m connectorModel) {

@@ -167,7 +167,7 @@ func (p *connectorPlan) decide(ctx context.Context) decision {
 		d.mayRestart = true
 		d.reasons = append(d.reasons, fmt.Sprintf("auto_restart will restart what has failed (attempt %d of %d).", attempt, p.config.restartPolicy().maxAttempts))
 	}
-	d.updates = d.rewrites || len(d.reasons) > 0 || !p.sameSettings()
+	d.updates = d.rewrites || len(d.reasons) > 0 || !sameSettings(p.config, p.state)
 	return d
 }
 
@@ -211,8 +211,8 @@ func (p *connectorPlan) sameMap(ctx context.Context, configured, prior types.Map
 	return connectorconfig.Equivalent(next, before)
 }
 
-func (p *connectorPlan) sameSettings() bool {
-	a, b := p.config, p.state
+// sameSettings compares the arguments that do not go into the connector's config.
+func sameSettings(a, b connectorModel) bool {
 	return a.IgnoreConfigKeys.Equal(b.IgnoreConfigKeys) && a.State.Equal(b.State) && a.WaitForHealthy.Equal(b.WaitForHealthy) &&
 		a.SettleTime.Equal(b.SettleTime) && a.RestartTriggers.Equal(b.RestartTriggers) && a.AutoRestart.Equal(b.AutoRestart) &&
 		a.InitialOffsets.Equal(b.InitialOffsets) && a.OffsetsFrom.Equal(b.OffsetsFrom) &&

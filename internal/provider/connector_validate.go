@@ -17,10 +17,12 @@ import (
 
 // ValidateConfig checks what it can without the cluster. Terraform calls it again as unknown values resolve.
 func (*connectorResource) ValidateConfig(ctx context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
-	config := decodeConnector(ctx, req.Config.Raw, &resp.Diagnostics)
-	if resp.Diagnostics.HasError() {
-		return
+	if config := decodeConnector(ctx, req.Config.Raw, &resp.Diagnostics); !resp.Diagnostics.HasError() {
+		validateConnector(config, &resp.Diagnostics)
 	}
+}
+
+func validateConnector(config connectorModel, diags *diag.Diagnostics) {
 	hasClass := false
 	for _, m := range []types.Map{config.Config, config.ConfigSensitive, config.ConfigWO} {
 		elements := m.Elements()
@@ -28,12 +30,12 @@ func (*connectorResource) ValidateConfig(ctx context.Context, req resource.Valid
 		hasClass = hasClass || m.IsUnknown() || class.IsUnknown() || strings.TrimSpace(class.ValueString()) != ""
 
 		if inner, _ := elements[connectorconfig.NameKey].(types.String); !inner.IsNull() && !inner.IsUnknown() && !config.Name.IsUnknown() && !inner.Equal(config.Name) {
-			resp.Diagnostics.AddAttributeError(path.Root("name"), "Connector names differ",
+			diags.AddAttributeError(path.Root("name"), "Connector names differ",
 				`The key "name" in the connector's config does not equal the name argument. The key is optional: remove it, or make the two the same.`)
 		}
 	}
 	if !hasClass {
-		r := (&session{}).report("", &resp.Diagnostics)
+		r := (&session{}).report("", diags)
 		r.add(diag.SeverityError, quotablePath(config.declaration(), nil, ""), "Missing connector.class",
 			`Add "connector.class" to config. The kafka-connect_plugins data source lists the classes that are installed.`)
 	}
@@ -41,13 +43,13 @@ func (*connectorResource) ValidateConfig(ctx context.Context, req resource.Valid
 	if !config.OffsetsFrom.IsNull() && !config.OffsetsFrom.IsUnknown() {
 		switch {
 		case !config.InitialOffsets.IsNull() && !config.InitialOffsets.IsUnknown():
-			resp.Diagnostics.AddAttributeError(path.Root("offsets_from"), "Conflicting offsets", "Set offsets_from or initial_offsets, not both.")
+			diags.AddAttributeError(path.Root("offsets_from"), "Conflicting offsets", "Set offsets_from or initial_offsets, not both.")
 		case config.OffsetsFrom.Equal(config.Name):
-			resp.Diagnostics.AddAttributeError(path.Root("offsets_from"), "Invalid offsets_from",
+			diags.AddAttributeError(path.Root("offsets_from"), "Invalid offsets_from",
 				"This is the connector's own name, whose offsets it keeps anyway. Name the connector that it succeeds, or remove offsets_from.")
 		}
 	}
-	config.seed(&resp.Diagnostics)
+	config.seed(diags)
 }
 
 // quotablePath points a diagnostic at config, or at one key of it. Terraform

@@ -79,10 +79,9 @@ func (m providerModel) open(ctx context.Context, userAgent string, diags *diag.D
 		return s
 	}
 
-	client := connect.New(config)
-	s.cluster = lifecycle.NewCluster(client, args.secrets)
+	s.cluster = lifecycle.NewCluster(connect.New(config), args.secrets)
 	// One error here spares the user the same one for every resource.
-	if err := client.CheckAccess(ctx); err != nil {
+	if err := s.cluster.Open(ctx); err != nil {
 		s.report("", diags).fail("Cannot use the Kafka Connect cluster", err)
 	}
 	return s

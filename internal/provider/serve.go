@@ -29,7 +29,7 @@ type Server interface {
 func NewServer(version string) Server {
 	p := &connectProvider{version: version}
 	framework, _ := providerserver.NewProtocol6(p)().(Server)
-	return shortcut{Server: framework, provider: p}
+	return &shortcut{Server: framework, provider: p}
 }
 
 // Serve serves Terraform until it disconnects.

@@ -5,28 +5,60 @@ import (
 	"context"
 	"encoding/json"
 	"sync"
+	"sync/atomic"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
+
+	"terraform-provider-kafka-connect/internal/connect"
 )
 
-// shortcut answers for an unchanged resource itself. The framework walks the
+// shortcut answers the calls of a routine plan itself. The framework walks the
 // schema several times for each call, which is most of the cost of a large plan.
 type shortcut struct {
 	Server
 	provider *connectProvider
+	// accepted is the last connector in which the framework found nothing wrong.
+	accepted atomic.Pointer[connectorModel]
+	decoded  sync.Map
+}
+
+// ValidateResourceConfig shows the framework only the first of many connectors that have the same settings.
+func (s *shortcut) ValidateResourceConfig(ctx context.Context, req *tfprotov6.ValidateResourceConfigRequest) (*tfprotov6.ValidateResourceConfigResponse, error) {
+	if req.TypeName != connectorTypeName {
+		return s.Server.ValidateResourceConfig(ctx, req)
+	}
+	var diags diag.Diagnostics
+	config := s.connectorOf(ctx, req.Config, &diags)
+	validateConnector(config, &diags)
+	if accepted := s.accepted.Load(); len(diags) == 0 && accepted != nil && passesLike(config, *accepted) {
+		return &tfprotov6.ValidateResourceConfigResponse{}, nil
+	}
+	resp, err := s.Server.ValidateResourceConfig(ctx, req)
+	if err == nil && len(resp.Diagnostics) == 0 {
+		s.accepted.Store(&config)
+	}
+	return resp, err
+}
+
+// passesLike reports whether the schema's checks must pass config, given that they passed accepted.
+func passesLike(config, accepted connectorModel) bool {
+	return connect.CheckName(config.Name.ValueString()) == nil && sameSettings(config, accepted) &&
+		config.ConfigWO.IsNull() == accepted.ConfigWO.IsNull() &&
+		config.ID.IsNull() && config.Type.IsNull() && config.AppliedAt.IsNull() && config.LastRestart.IsNull()
 }
 
 // UpgradeResourceState has nothing to do, and Terraform reads the JSON as it stored it.
-func (s shortcut) UpgradeResourceState(ctx context.Context, req *tfprotov6.UpgradeResourceStateRequest) (*tfprotov6.UpgradeResourceStateResponse, error) {
+func (s *shortcut) UpgradeResourceState(ctx context.Context, req *tfprotov6.UpgradeResourceStateRequest) (*tfprotov6.UpgradeResourceStateResponse, error) {
 	if req.Version != schemaVersion || req.RawState == nil || len(req.RawState.JSON) == 0 {
 		return s.Server.UpgradeResourceState(ctx, req)
 	}
 	return &tfprotov6.UpgradeResourceStateResponse{UpgradedState: &tfprotov6.DynamicValue{JSON: req.RawState.JSON}}, nil
 }
 
-func (s shortcut) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceRequest) (*tfprotov6.ReadResourceResponse, error) {
+func (s *shortcut) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceRequest) (*tfprotov6.ReadResourceResponse, error) {
 	session := s.provider.session.Load()
 	if session != nil && owesNothing(req.TypeName, req.Private) {
 		session.refreshed.Store(true)
@@ -36,11 +68,17 @@ func (s shortcut) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceR
 		return s.Server.ReadResource(ctx, req)
 	}
 	var diags diag.Diagnostics
-	state, private := connectorOf(ctx, req.CurrentState, &diags), privateOf(req.Private, &diags)
-	if !diags.HasError() && session.refresh(ctx, &state, private, &diags) != unchanged {
-		return s.Server.ReadResource(ctx, req)
+	state, private := s.connectorOf(ctx, req.CurrentState, &diags), privateOf(req.Private, &diags)
+	resp := &tfprotov6.ReadResourceResponse{NewState: req.CurrentState, NewIdentity: req.CurrentIdentity}
+	if !diags.HasError() {
+		switch session.refresh(ctx, &state, private, &diags) {
+		case gone:
+			resp.NewState = connectorValue(ctx, nil, &diags)
+		case drifted:
+			resp.NewState = connectorValue(ctx, &state, &diags)
+		}
 	}
-	resp := &tfprotov6.ReadResourceResponse{NewState: req.CurrentState, NewIdentity: req.CurrentIdentity, Diagnostics: protocolDiagnostics(diags)}
+	resp.Diagnostics = protocolDiagnostics(diags)
 	var err error
 	if len(private) > 0 {
 		resp.Private, err = json.Marshal(private)
@@ -48,7 +86,7 @@ func (s shortcut) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceR
 	return resp, err
 }
 
-func (s shortcut) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanResourceChangeRequest) (*tfprotov6.PlanResourceChangeResponse, error) {
+func (s *shortcut) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanResourceChangeRequest) (*tfprotov6.PlanResourceChangeResponse, error) {
 	var diags diag.Diagnostics
 	if !s.changesNothing(ctx, req, &diags) {
 		return s.Server.PlanResourceChange(ctx, req)
@@ -59,7 +97,7 @@ func (s shortcut) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanRes
 }
 
 // changesNothing is also true after an error, which the framework must not meet a second time.
-func (s shortcut) changesNothing(ctx context.Context, req *tfprotov6.PlanResourceChangeRequest, diags *diag.Diagnostics) bool {
+func (s *shortcut) changesNothing(ctx context.Context, req *tfprotov6.PlanResourceChangeRequest, diags *diag.Diagnostics) bool {
 	session := s.provider.session.Load()
 	if session == nil || !session.refreshed.Load() || isNull(req.PriorState) || isNull(req.ProposedNewState) {
 		return false
@@ -67,7 +105,7 @@ func (s shortcut) changesNothing(ctx context.Context, req *tfprotov6.PlanResourc
 	if req.TypeName != connectorTypeName {
 		return owesNothing(req.TypeName, req.PriorPrivate) && bytes.Equal(req.ProposedNewState.MsgPack, req.PriorState.MsgPack)
 	}
-	config, state := connectorOf(ctx, req.Config, diags), connectorOf(ctx, req.PriorState, diags)
+	config, state := s.connectorOf(ctx, req.Config, diags), s.connectorOf(ctx, req.PriorState, diags)
 	plan := session.planConnector(ctx, config, state, loadPrivate[connectorPrivate](ctx, privateOf(req.PriorPrivate, diags), diags), diags)
 	if !config.Name.Equal(state.Name) || plan.decide(ctx).updates {
 		return diags.HasError()
@@ -86,13 +124,36 @@ func isNull(value *tfprotov6.DynamicValue) bool { return value == nil || len(val
 
 var connectorValueType = sync.OnceValue(func() tftypes.Type { return connectorType().TerraformType(context.Background()) })
 
-func connectorOf(ctx context.Context, value *tfprotov6.DynamicValue, diags *diag.Diagnostics) connectorModel {
+// connectorOf decodes only once what Terraform sends twice: a state to read and to plan, a config to validate and to plan.
+func (s *shortcut) connectorOf(ctx context.Context, value *tfprotov6.DynamicValue, diags *diag.Diagnostics) connectorModel {
+	encoded := string(value.MsgPack) + string(value.JSON)
+	if known, ok := s.decoded.LoadAndDelete(encoded); ok {
+		m, _ := known.(connectorModel)
+		return m
+	}
 	raw, err := value.Unmarshal(connectorValueType())
 	if err != nil {
 		diags.AddError("Cannot decode connector", sentence(err.Error()))
 		return connectorModel{}
 	}
-	return decodeConnector(ctx, raw, diags)
+	m := decodeConnector(ctx, raw, diags)
+	if !diags.HasError() {
+		s.decoded.Store(encoded, m)
+	}
+	return m
+}
+
+// connectorValue encodes a connector, or null for none.
+func connectorValue(ctx context.Context, m *connectorModel, diags *diag.Diagnostics) *tfprotov6.DynamicValue {
+	state := tfsdk.State{Schema: connectorSchema(), Raw: tftypes.NewValue(connectorValueType(), nil)}
+	if m != nil {
+		diags.Append(state.Set(ctx, m)...)
+	}
+	value, err := tfprotov6.NewDynamicValue(connectorValueType(), state.Raw)
+	if err != nil {
+		diags.AddError("Cannot encode connector", sentence(err.Error()))
+	}
+	return &value
 }
 
 // rawPrivate is private state as the framework encodes it.
