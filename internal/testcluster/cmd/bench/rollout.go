@@ -46,6 +46,13 @@ func rollout(variants ...variant) func(*bench, context.Context) (*table, error) 
 				return nil, err
 			}
 			rows = append(rows, times)
+			if v.failover {
+				continue
+			}
+			if times, err = b.rollOutBare(ctx, v, count); err != nil {
+				return nil, err
+			}
+			rows = append(rows, times)
 		}
 
 		result := newTable(fmt.Sprintf("Create, update and destroy of %d connectors through a follower, run once. "+

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"time"
 )
 
@@ -16,13 +15,15 @@ type operation struct {
 	name         string
 	topic, state string
 	movesOffsets bool
+	// restarts is set if the provider proves the change by a restart.
+	restarts bool
 	// bare returns once Connect shows the change.
-	bare func(ctx context.Context, w worker, config map[string]string) error
+	bare bareChange
 }
 
 var operations = []operation{
 	{name: "create", topic: "before", state: "RUNNING", bare: bareCreate},
-	{name: "update", topic: "after", state: "RUNNING", bare: bareUpdate},
+	{name: "update", topic: "after", state: "RUNNING", bare: bareUpdate, restarts: true},
 	{name: "pause", topic: "after", state: "PAUSED", bare: bareState("pause", "PAUSED")},
 	{name: "resume", topic: "after", state: "RUNNING", bare: bareState("resume", "RUNNING")},
 	{name: "offset write", topic: "after", state: "RUNNING", movesOffsets: true, bare: bareOffsets},
@@ -30,12 +31,12 @@ var operations = []operation{
 
 // single shows what the provider adds to the time that Connect itself needs.
 func (b *bench) single(ctx context.Context) (*table, error) {
-	var ours, bare, noop [][]time.Duration
+	var ours, bare, restarts, noop [][]time.Duration
 	for range b.runs {
 		if _, err := b.stock(ctx, 0); err != nil {
 			return nil, err
 		}
-		bareTimes, bareErr := b.operateBare(ctx)
+		bareTimes, restartTimes, bareErr := b.operateBare(ctx)
 		if _, err := b.stock(ctx, 0); err != nil {
 			return nil, err
 		}
@@ -44,18 +45,19 @@ func (b *bench) single(ctx context.Context) (*table, error) {
 		if err := errors.Join(bareErr, ourErr, noopErr); err != nil {
 			return nil, err
 		}
-		ours, bare, noop = append(ours, ourTimes), append(bare, bareTimes), append(noop, noopTimes)
+		ours, noop = append(ours, ourTimes), append(noop, noopTimes)
+		bare, restarts = append(bare, bareTimes), append(restarts, restartTimes)
 	}
 
 	result := newTable("One connector, through a follower. Target: a remainder under 1 s. A rebalance can add 3 s to either side.",
-		"Operation", "Apply", "Connect's own time", "settle_time", "Remainder", "No-op's apply")
+		"Operation", "Apply", "Connect's own time", "settle_time", "Remainder", "Connect's restart, within it", "No-op's apply")
 	for i, op := range operations {
 		applied, own := median(ours, i), median(bare, i)
 		var settle time.Duration
 		if op.state == "RUNNING" {
 			settle = settleTime
 		}
-		result.add(op.name, applied, own, settle, applied-own-settle, median(noop, i))
+		result.add(op.name, applied, own, settle, applied-own-settle, median(restarts, i), median(noop, i))
 	}
 	return result, nil
 }
@@ -80,57 +82,24 @@ func (b *bench) operate(ctx context.Context, c contender) ([]time.Duration, erro
 	return times, nil
 }
 
-func (b *bench) operateBare(ctx context.Context) ([]time.Duration, error) {
-	name, times := b.newName(), make([]time.Duration, len(operations))
+func (b *bench) operateBare(ctx context.Context) (times, restarts []time.Duration, err error) {
+	name := b.newName()
+	times, restarts = make([]time.Duration, len(operations)), make([]time.Duration, len(operations))
 	for i, op := range operations {
 		start := time.Now()
 		if err := op.bare(ctx, b.follower, b.config(name, op.topic)); err != nil {
-			return nil, fmt.Errorf("bare %s: %w", op.name, err)
+			return nil, nil, fmt.Errorf("bare %s: %w", op.name, err)
 		}
 		times[i] = time.Since(start)
+		if op.restarts {
+			if err := bareRestart(ctx, b.follower, b.config(name, op.topic)); err != nil {
+				return nil, nil, fmt.Errorf("bare restart: %w", err)
+			}
+			restarts[i] = time.Since(start) - times[i]
+		}
 		if err := b.rest(ctx, op.state); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 	}
-	return times, nil
-}
-
-func bareCreate(ctx context.Context, w worker, config map[string]string) error {
-	if err := w.create(ctx, config, "RUNNING"); err != nil {
-		return err
-	}
-	return w.await(ctx, config["name"], "RUNNING")
-}
-
-// bareUpdate ends at the new task config, since no status tells the new task from the old.
-func bareUpdate(ctx context.Context, w worker, config map[string]string) error {
-	path := "/connectors/" + config["name"]
-	if err := w.call(ctx, http.MethodPut, path+"/config", config, nil); err != nil {
-		return err
-	}
-	return until(ctx, pollPause, func(ctx context.Context) (bool, error) {
-		var tasks []struct{ Config map[string]string }
-		err := w.call(ctx, http.MethodGet, path+"/tasks", nil, &tasks)
-		return len(tasks) == 1 && tasks[0].Config["topic"] == config["topic"], err
-	})
-}
-
-func bareState(verb, state string) func(context.Context, worker, map[string]string) error {
-	return func(ctx context.Context, w worker, config map[string]string) error {
-		if err := w.call(ctx, http.MethodPut, "/connectors/"+config["name"]+"/"+verb, nil, nil); err != nil {
-			return err
-		}
-		return w.await(ctx, config["name"], state)
-	}
-}
-
-func bareOffsets(ctx context.Context, w worker, config map[string]string) error {
-	if err := bareState("stop", "STOPPED")(ctx, w, config); err != nil {
-		return err
-	}
-	move := object{"offsets": []object{{"partition": object{"filename": "file-0"}, "offset": object{"position": 1}}}}
-	if err := w.call(ctx, http.MethodPatch, "/connectors/"+config["name"]+"/offsets", move, nil); err != nil {
-		return err
-	}
-	return bareState("resume", "RUNNING")(ctx, w, config)
+	return times, restarts, nil
 }
