@@ -84,8 +84,7 @@ func (p *poller) joinAndUnlock(ctx context.Context, evenIfStarted bool) (snapsho
 // begin adds a round after the previous one, but never waits for a prefetch that nobody needs.
 func (p *poller) begin(ctx context.Context, previous *round) *round {
 	if previous != nil && previous.unclaimed {
-		previous.abandon()
-		previous = nil
+		previous = nil // hanging up on it would put a stack trace in the worker's log
 	}
 	shared, abandon := context.WithCancel(context.WithoutCancel(ctx))
 	p.newest = &round{abandon: abandon, done: make(chan struct{})}

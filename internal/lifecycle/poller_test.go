@@ -162,9 +162,14 @@ func TestAPrefetchServesARefresh(t *testing.T) {
 func TestNextNeitherUsesNorAwaitsAPrefetch(t *testing.T) {
 	h := newHeldPoller(t)
 	h.prefetch(t.Context())
-	early := <-h.requests
+	prefetch, early := h.newest, <-h.requests
 	results := h.call(t.Context(), h.next, 1)
-	<-early.ctx.Done()
 	(<-h.requests).list("fresh")
 	h.expect(results, "fresh")
+
+	early.list("early")
+	<-prefetch.done
+	if got, err := h.latest(t.Context()); err != nil || got["fresh"].Info == nil {
+		t.Errorf("got %v, %v, want the newer list", got, err)
+	}
 }
