@@ -1,11 +1,15 @@
 package provider_test
 
 import (
+	"bytes"
+	"context"
 	"net/http"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"terraform-provider-kafka-connect/internal/testcluster"
+	"terraform-provider-kafka-connect/internal/testcluster/faultproxy"
 )
 
 const (
@@ -40,8 +44,7 @@ func TestAccHealth_taskFailsAtStart(t *testing.T) {
 }
 
 func TestAccHealth_taskFailsOnFirstRecord(t *testing.T) {
-	acceptance(t)
-	// Nothing else may load this worker: the record has to arrive within settle_time.
+	acceptanceAlone(t) // the record has to arrive within the default settle_time
 	s := scenarioOn(t, ownCluster(t, testcluster.Options{}))
 	s.produce("warm")
 	s.configure(s.sink("warm", nil)).apply()
@@ -54,8 +57,7 @@ func TestAccHealth_taskFailsOnFirstRecord(t *testing.T) {
 }
 
 func TestAccHealth_taskFailsLateAfterUpdate(t *testing.T) {
-	acceptance(t)
-	s := scenarioOn(t, ownCluster(t, testcluster.Options{}))
+	s := newLoneScenario(t)
 	s.configure(source("a", nil)).apply()
 
 	s.configure(source("a", taskFails.with(keys{"task.start.delay.ms": "15000"})))
@@ -123,10 +125,28 @@ func TestAccHealth_tasksLostOnResume(t *testing.T) {
 func TestAccHealth_flapAtStart(t *testing.T) {
 	s := newScenario(t)
 	s.put("broken", "")
-	apply := s.configure(source("a", s.failsWhileBroken(), `settle_time = "8s"`)).start("apply", "-auto-approve")
-	s.becomes("a", "RUNNING FAILED")
+	// The provider sees the failure once, and gets its next list when that is over.
+	var sawFailure atomic.Bool
+	mending, mended := context.WithCancel(t.Context())
+	defer mended()
+	watch := faultproxy.Rewrite(func(body []byte) []byte {
+		if bytes.Contains(body, []byte("Exception: "+s.id)) {
+			sawFailure.Store(true)
+		}
+		return body
+	})
+	s.inject(http.MethodGet, "^/connectors$", 0, func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		if sawFailure.Load() {
+			<-mending.Done()
+		}
+		watch(w, r, next)
+	})
+	apply := s.configure(source("a", s.failsWhileBroken().with(keys{"fail.message": s.id}))).start("apply", "-auto-approve")
+	eventually(t, "the provider has seen the failure", sawFailure.Load, true)
 	s.remove("broken")
 	s.call(http.MethodPost, s.path("a")+"/tasks/0/restart", nil, nil)
+	s.becomes("a", "RUNNING RUNNING")
+	mended()
 	s.finish(apply).exits(0)
 	s.isNow("a", "RUNNING RUNNING")
 }

@@ -3,10 +3,10 @@ package provider_test
 import (
 	"fmt"
 	"net/http"
+	"strings"
 	"testing"
 
 	"terraform-provider-kafka-connect/internal/testcluster"
-	"terraform-provider-kafka-connect/internal/testcluster/faultproxy"
 )
 
 func TestAccConnector_recordsArrive(t *testing.T) {
@@ -14,13 +14,23 @@ func TestAccConnector_recordsArrive(t *testing.T) {
 		s.configure(source("in", keys{"records": "3"}), s.sink("out", nil)).apply().quietly()
 		settlesAt(t, "records", s.delivered, count(0, 3))
 
-		second := s.plan(noChanges).quietly()
-		equal(t, "validations", second.count(http.MethodPut, "/validate"), 0)
-		equal(t, "lists", second.count(http.MethodGet, "/connectors"), 1)
+		s.plan(noChanges).quietly()
 
 		s.destroy().quietly()
 		equal(t, "connectors", s.names(), nil)
 	})
+}
+
+func TestAccConnector_oneListServesAPlan(t *testing.T) {
+	s := newLoneScenario(t)
+	s.configure(fleet(10, nil)).apply()
+	plan := s.plan(noChanges).quietly()
+	equal(t, "lists", plan.count(http.MethodGet, "/connectors"), 1)
+	equal(t, "validations", plan.count(http.MethodPut, "/validate"), 0)
+	equal(t, "reads of one connector", plan.count(http.MethodGet, s.path("0")), 0)
+
+	s.deleteByHand("0")
+	equal(t, "confirmations of the 404", s.plan(changes).says("1 to add").count(http.MethodGet, s.path("0")), 2)
 }
 
 func TestAccConnector_changedOutside(t *testing.T) {
@@ -45,6 +55,12 @@ func TestAccConnector_neverTakesOver(t *testing.T) {
 		// An equal config is the hard case: it looks like our own write.
 		s.configure(source("a", nil)).applyFails().says("Connector already exists", `id = "ID-a"`, "untaint").wrote()
 		equal(t, "instances", len(s.instances("")), 0)
+
+		// Without a status, only the 409 shows that the name is taken.
+		s.inject(http.MethodGet, "/status$", 0, connectError(404, "No status found for connector "+s.name("a")))
+		s.applyFails().says("Connector already exists").wrote("POST")
+		equal(t, "instances", len(s.instances("")), 0)
+		s.proxy.Intercept(nil)
 
 		s.configure(source("a", nil), block("import", "to = "+address("a"), fmt.Sprintf("id = %q", s.name("a"))))
 		s.apply().says("1 imported, 0 added, 0 changed").wrote()
@@ -103,12 +119,6 @@ func TestAccConnector_rejectedUpdate(t *testing.T) {
 		s.configure(source("a", keys{"batch.size": "many"}, `config_sensitive = { password = "second-secret" }`))
 		s.applyFails().says("Cannot update connector", "batch.size", "Not a number").omits("first-secret", "second-secret")
 		equal(t, "state", s.instances("a"), before)
-
-		s.proxy.Intercept(faultproxy.On(http.MethodPut, "/config$", 0, faultproxy.Reply(http.StatusServiceUnavailable, "text/html", "<html>down</html>")))
-		s.configure(source("a", keys{"batch.size": "2"}, `timeouts { update = "3s" }`)).applyFails().says("Timed out", "503").omits("<html>")
-		equal(t, "config in state", s.instances("a")[0].Attributes["config"], before[0].Attributes["config"])
-
-		s.proxy.Intercept(nil)
 		s.configure(good).plan(noChanges)
 	})
 }
@@ -192,11 +202,16 @@ func TestAccConnector_badInput(t *testing.T) {
 		{source("a", keys{"name": "other"}), "Connector names differ", "name = "},
 		{connector("a", keys{"topic": "t"}), "Missing connector.class", "config = {"},
 		{source("a", nil, `settle_time = "5"`), "Invalid duration", `settle_time = "5"`},
+		{source("a", nil, `applied_at = "now"`), "Read-Only", `applied_at = "now"`},
+		{source("a", nil, "auto_restart = { max_attempts = 0 }"), "at least 1", "max_attempts = 0"},
 		{source("a", nil, `state = "asleep"`), "must be one of", `state = "asleep"`},
 		{source("a", nil, `timeouts { create = "soon" }`), "Duration", `create = "soon"`},
 		{source("a", nil, `ignore_config_keys = ["a*b"]`), "Invalid key to ignore", "ignore_config_keys"},
 		{source("a", nil, `offsets_from = "b"`, "initial_offsets = { "+sourceAt(1)+" }"), "Conflicting offsets", "offsets_from"},
 	} {
 		s.configure(test.hcl).applyFails().says(test.summary, test.line).wrote()
+		// A good connector that is validated first must not vouch for it.
+		after := strings.Replace(test.hcl, "{\n", "{\ndepends_on = ["+address("good")+"]\n", 1)
+		s.configure(source("good", nil), after).run("validate").exits(1).says(test.summary, test.line)
 	}
 }

@@ -123,7 +123,7 @@ func withoutStatus(name string) faultproxy.Fault {
 }
 
 func TestAccDataSource_connectorWithoutStatus(t *testing.T) {
-	s := newScenario(t)
+	s := newLoneScenario(t)
 	deployed := source("a", nil)
 	s.configure(deployed).apply()
 	s.proxy.Intercept(withoutStatus(s.name("a")))

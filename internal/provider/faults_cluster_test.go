@@ -2,9 +2,11 @@ package provider_test
 
 import (
 	"bytes"
+	"fmt"
 	"net/http"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -70,9 +72,19 @@ func TestAccFault_leaderKilled(t *testing.T) {
 func TestAccFault_rollingRestart(t *testing.T) {
 	s := threeWorkers(t)
 	workers := s.cluster.Workers()
-	apply := s.configure(s.startingAt(workers[0]), fleet(rolloutSize, nil)).start("apply", "-auto-approve", "-parallelism=5")
-	apply.AwaitOutput("Creating...")
-	for _, w := range workers {
+	// Each restart releases a share of the connectors, so that none can come after the last write.
+	blocks, share := []string{s.startingAt(workers[0])}, rolloutSize/len(workers)
+	for i := range workers {
+		wait := argument("command", fmt.Sprintf("until [ -e go%d ]; do sleep 0.1; done", i))
+		blocks = append(blocks,
+			block(fmt.Sprintf(`resource "terraform_data" "held%d"`, i), block(`provisioner "local-exec"`, wait)),
+			source(fmt.Sprint("share", i), nil, fmt.Sprint("count = ", share), "name = "+nameOf(fmt.Sprintf("${count.index + %d}", i*share)),
+				fmt.Sprintf("depends_on = [terraform_data.held%d]", i)))
+	}
+	apply := s.configure(blocks...).start("apply", "-auto-approve")
+	for i, w := range workers {
+		s.write(fmt.Sprint("go", i), "")
+		apply.AwaitOutput(fmt.Sprintf("share%d[0]: Creating...", i))
 		must(t, w.Stop())
 		must(t, w.Start(t.Context()))
 	}
@@ -115,15 +127,40 @@ func TestAccFault_startingWorker(t *testing.T) {
 	equal(t, "connectors in state", len(s.instances("fleet")), size)
 }
 
+// A real worker's list is partial for too short a time to be sure of meeting it.
+func TestAccFault_partialList(t *testing.T) {
+	s := newScenario(t)
+	needKafka(t, "3.9")
+	s.configure(source("a", nil)).apply()
+
+	var started atomic.Bool
+	unready := faultproxy.Reply(http.StatusServiceUnavailable, "application/json", `{"status":"starting","message":"Worker is still starting up."}`)
+	s.proxy.Intercept(faultproxy.Chain(
+		faultproxy.On(http.MethodGet, "^/health$", 4, s.met(unready)),
+		faultproxy.On(http.MethodGet, "^/health$", 0, faultproxy.BeforeReply(func() { started.Store(true) })),
+		func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+			if r.URL.Path == "/connectors" && !started.Load() {
+				_, _ = w.Write([]byte("{}"))
+				return
+			}
+			next.ServeHTTP(w, r)
+		}))
+	s.configure(source("a", nil), reading("connectors", "all", "it.names", ownConnectors)).apply().says("0 added").wrote()
+	equal(t, "connectors listed", s.output("all"), `["ID-a"]`)
+}
+
 func TestAccInterrupt_create(t *testing.T) {
 	acceptance(t)
-	for name, test := range map[string]struct{ method, path, seed string }{
-		"before the write":   {http.MethodGet, "/status$", ""},
-		"during the write":   {http.MethodPost, "^/connectors$", ""},
-		"during the wait":    {http.MethodGet, "^/connectors$", ""},
-		"before seeding":     {http.MethodPost, "^/connectors$", sourceAt(1)},
-		"during seeding":     {http.MethodPatch, "/offsets$", sourceAt(1)},
-		"during first start": {http.MethodPut, "/resume$", sourceAt(1)},
+	for name, test := range map[string]struct {
+		seed string
+		at   []string
+	}{
+		"before the write":   {"", []string{"GET /status$"}},
+		"during the write":   {"", []string{"POST ^/connectors$"}},
+		"during the wait":    {"", []string{"POST ^/connectors$", "GET ^/connectors$"}},
+		"before seeding":     {sourceAt(1), []string{"POST ^/connectors$"}},
+		"during seeding":     {sourceAt(1), []string{"PATCH /offsets$"}},
+		"during first start": {sourceAt(1), []string{"PUT /resume$"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newScenario(t)
@@ -132,7 +169,7 @@ func TestAccInterrupt_create(t *testing.T) {
 				needKafka(t, "3.7")
 				want, seed = count(1, 3), "initial_offsets = { "+test.seed+" }"
 			}
-			s.configure(source("a", keys{"records": "3"}, seed)).interruptAt(test.method, test.path)
+			s.configure(source("a", keys{"records": "3"}, seed)).interruptAt(test.at...)
 			equal(t, "connectors in state", len(s.instances("a")), len(s.names()))
 
 			s.apply()
@@ -144,10 +181,9 @@ func TestAccInterrupt_create(t *testing.T) {
 }
 
 func TestAccInterrupt_update(t *testing.T) {
-	acceptance(t)
-	s := scenarioOn(t, ownCluster(t, testcluster.Options{}))
+	s := newLoneScenario(t)
 	s.configure(source("a", nil)).apply()
-	s.configure(source("a", taskFails.with(keys{"task.start.delay.ms": "8000"}))).interruptAt(http.MethodPut, "/config$")
+	s.configure(source("a", taskFails.with(keys{"task.start.delay.ms": "8000"}))).interruptAt("PUT /config$")
 	equal(t, "state has the new config", strings.Contains(s.attribute("a", "config"), cause), true)
 
 	// The task is still starting, and shows the RUNNING of the old config.
@@ -155,7 +191,7 @@ func TestAccInterrupt_update(t *testing.T) {
 }
 
 func TestAccFault_unassignedHidesThePause(t *testing.T) {
-	s := newScenario(t)
+	s := newLoneScenario(t)
 	s.configure(source("a", nil)).apply()
 	s.configure(source("a", nil, `state = "paused"`)).apply()
 	s.proxy.Intercept(faultproxy.Rewrite(func(body []byte) []byte { return bytes.ReplaceAll(body, []byte("PAUSED"), []byte("UNASSIGNED")) }))
@@ -168,14 +204,17 @@ func TestAccFault_unassignedHidesThePause(t *testing.T) {
 
 func TestAccInterrupt_offsets(t *testing.T) {
 	acceptance(t)
-	for name, test := range map[string]struct{ method, path string }{
-		"during the stop":   {http.MethodPut, "/stop$"},
-		"during the write":  {http.MethodPatch, "/offsets$"},
-		"during the resume": {http.MethodPut, "/resume$"},
+	for name, requests := range map[string][]string{
+		"during the stop":      {"PUT /stop$"},
+		"while tasks exit":     {"PUT /stop$", "GET ^/connectors$"},
+		"during the write":     {"PATCH /offsets$"},
+		"during the read-back": {"PATCH /offsets$", "GET /offsets$"},
+		"during the resume":    {"PUT /resume$"},
+		"during the wait":      {"PUT /resume$", "GET ^/connectors$"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newScenario(t)
-			s.configure(s.runningSource(), offsets("a", sourceAt(2))).interruptAt(test.method, test.path)
+			s.configure(s.runningSource(), offsets("a", sourceAt(2))).interruptAt(requests...)
 			s.becomes("a", "RUNNING RUNNING")
 			s.stateEqualsCluster()
 
@@ -189,7 +228,7 @@ func TestAccInterrupt_offsets(t *testing.T) {
 func TestAccFault_resumeFailsAfterOffsetWrite(t *testing.T) {
 	s := newScenario(t)
 	deployed := s.runningSource()
-	s.proxy.Intercept(faultproxy.On(http.MethodPut, "/resume$", 0, connectError(500, "Something unforeseen")))
+	s.inject(http.MethodPut, "/resume$", 0, connectError(500, "Something unforeseen"))
 	s.configure(deployed, offsets("a", sourceAt(2))).apply().says("Offsets moved, but the connector is still stopped")
 	s.isNow("a", "STOPPED")
 
@@ -202,7 +241,7 @@ func TestAccFault_resumeFailsAfterOffsetWrite(t *testing.T) {
 func TestAccFault_offsetWriteAppliedLater(t *testing.T) {
 	s := newScenario(t)
 	deployed := s.runningSource()
-	s.proxy.Intercept(faultproxy.On(http.MethodPatch, "/offsets$", 1, faultproxy.ApplyLater(3*time.Second)))
+	s.inject(http.MethodPatch, "/offsets$", 1, faultproxy.ApplyLater(3*time.Second))
 	s.configure(deployed, offsets("a", sourceAt(2))).apply()
 	time.Sleep(3 * time.Second)
 	settlesAt(t, "records", s.records, []string{"0", "1", "2", "2"})

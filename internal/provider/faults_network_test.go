@@ -66,7 +66,7 @@ func TestAccFault_transient(t *testing.T) {
 				skipIfShort(t)
 			}
 			broken := func(blocks ...string) *scenario {
-				s.proxy.Intercept(onFirstOfEach(test.fault))
+				s.proxy.Intercept(onFirstOfEach(s.met(test.fault)))
 				return s.configure(blocks...)
 			}
 			broken(source("a", keys{"records": "2"})).apply().quietly()
@@ -79,6 +79,7 @@ func TestAccFault_transient(t *testing.T) {
 				broken(updated, offsets("a", sourceAt(2))).apply()
 				settlesAt(t, "records", s.records, []string{"0", "1", "2", "2"})
 				equal(t, "previous", strings.Contains(s.attribute("move", "previous"), `position\":3`), true)
+				s.plan(noChanges)
 			}
 			broken().apply()
 			s.stateEqualsCluster()
@@ -86,23 +87,38 @@ func TestAccFault_transient(t *testing.T) {
 	}
 }
 
+func TestAccFault_lostReplyToPauseAndReset(t *testing.T) {
+	s := newScenario(t)
+	deployed := s.runningSource()
+	s.inject(http.MethodDelete, "/offsets$", 1, faultproxy.LoseReply())
+	s.configure(deployed, offsets("a", "reset = true")).apply()
+	settlesAt(t, "records", s.records, append(count(0, 3), count(0, 3)...))
+	s.plan(noChanges)
+
+	s.inject(http.MethodPut, "/pause$", 1, faultproxy.LoseReply())
+	s.configure(source("a", keys{"records": "3"}, `state = "paused"`)).apply()
+	s.isNow("a", "PAUSED PAUSED")
+	s.plan(noChanges)
+}
+
 func TestAccFault_slowPost(t *testing.T) {
 	s := newScenario(t)
 	skipIfShort(t)
-	s.proxy.Intercept(faultproxy.On(http.MethodPost, "^/connectors$", 1, faultproxy.BeforeReply(func() { time.Sleep(15 * time.Second) })))
+	s.inject(http.MethodPost, "^/connectors$", 1, faultproxy.BeforeReply(func() { time.Sleep(15 * time.Second) }))
 	equal(t, "POSTs", s.configure(source("a", nil)).apply().count(http.MethodPost, "/connectors"), 1)
 	s.stateEqualsCluster()
 
 	s.setenv("KAFKA_CONNECT_REQUEST_TIMEOUT=5s")
-	s.proxy.Intercept(faultproxy.On(http.MethodPost, "^/connectors$", 1, faultproxy.BeforeReply(func() { time.Sleep(7 * time.Second) })))
+	s.inject(http.MethodPost, "^/connectors$", 1, faultproxy.BeforeReply(func() { time.Sleep(7 * time.Second) }))
 	s.configure(source("a", nil), source("b", nil)).apply()
 	s.stateEqualsCluster()
+	s.plan(noChanges)
 }
 
 func TestAccFault_writeAppliedLater(t *testing.T) {
 	s := newScenario(t)
 	late := func(method, path string) {
-		s.proxy.Intercept(faultproxy.On(method, path, 0, faultproxy.ApplyLater(2*time.Second)))
+		s.inject(method, path, 0, faultproxy.ApplyLater(2*time.Second))
 	}
 	late(http.MethodPost, "^/connectors$")
 	s.configure(source("a", nil)).apply()
@@ -116,12 +132,23 @@ func TestAccFault_writeAppliedLater(t *testing.T) {
 
 func TestAccFault_outcomeUnknownAtTimeout(t *testing.T) {
 	s := newScenario(t)
-	s.proxy.Intercept(faultproxy.On(http.MethodPost, "^/connectors$", 0, connectError(500, "Request timed out")))
+	s.inject(http.MethodPost, "^/connectors$", 0, connectError(500, "Request timed out"))
 	s.configure(source("a", nil, `timeouts { create = "5s" }`)).applyFails().says("Cannot tell whether the connector was created", `id = "ID-a"`)
 }
 
+func TestAccFault_updateNeverArrives(t *testing.T) {
+	s := newLoneScenario(t)
+	s.configure(source("a", nil)).apply()
+	before := s.attribute("a", "config")
+
+	s.inject(http.MethodPut, "/config$", 0, page(503))
+	s.configure(source("a", keys{"batch.size": "2"}, `timeouts { update = "3s" }`)).applyFails().says("Timed out", "503").omits("<html>")
+	equal(t, "config in state", s.attribute("a", "config"), before)
+	s.plan(changes)
+}
+
 func TestAccFault_neverFalselyDeleted(t *testing.T) {
-	s := newScenario(t)
+	s := newLoneScenario(t)
 	s.configure(source("a", nil, `timeouts { read = "4s" }`)).apply()
 	emptyList := faultproxy.On(http.MethodGet, "^/connectors$", 0, faultproxy.Reply(200, "application/json", "{}"))
 	own := "^" + s.path("a") + "$"
@@ -140,7 +167,7 @@ func TestAccFault_neverFalselyDeleted(t *testing.T) {
 	s.proxy.Intercept(faultproxy.Chain(emptyList, faultproxy.On("", own, 1, connectError(404, "Connector "+s.name("a")+" not found"))))
 	s.configure(source("a", nil)).apply().says("0 added").wrote()
 
-	s.proxy.Intercept(faultproxy.On(http.MethodDelete, own, 0, page(404)))
+	s.inject(http.MethodDelete, own, 0, page(404))
 	s.configure(source("a", nil, `timeouts { delete = "3s" }`)).apply()
 	s.applyFails("-destroy").says("Cannot delete connector")
 	s.stateEqualsCluster()
@@ -153,6 +180,7 @@ func TestAccFault_listenerOpensLate(t *testing.T) {
 	s.setenv("KAFKA_CONNECT_URL=http://" + late)
 	apply := s.configure(source("a", nil)).start("apply", "-auto-approve")
 
+	apply.AwaitOutput("Creating...")
 	time.Sleep(5 * time.Second)
 	target, err := url.Parse(s.proxy.URL)
 	must(t, err)
@@ -163,6 +191,7 @@ func TestAccFault_listenerOpensLate(t *testing.T) {
 	defer server.Close()
 	s.finish(apply).exits(0)
 	s.stateEqualsCluster()
+	s.plan(noChanges)
 }
 
 func TestAccFault_nothingAnswers(t *testing.T) {
@@ -181,15 +210,16 @@ func TestAccFault_random(t *testing.T) {
 	var first, last uint64
 	_, err := fmt.Sscanf(cmp.Or(os.Getenv("KAFKA_CONNECT_TEST_SEEDS"), "1-3"), "%d-%d", &first, &last)
 	must(t, err)
-	var faults []faultproxy.Fault
-	for _, transient := range transientFaults {
-		faults = append(faults, transient.fault)
-	}
 	cluster := ownCluster(t, testcluster.Options{})
 	for seed := first; seed <= last; seed++ {
 		t.Run(strconv.FormatUint(seed, 10), func(t *testing.T) {
 			acceptance(t)
 			s := scenarioOn(t, cluster)
+			var faults []faultproxy.Fault
+			anyMet := s.met(faultproxy.Chain())
+			for _, transient := range transientFaults {
+				faults = append(faults, faultproxy.Chain(anyMet, transient.fault))
+			}
 			s.proxy.Intercept(faultproxy.Random(seed, 0.2, faults...))
 			const size = 50
 			for _, batch := range []string{"1", "2"} {

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"terraform-provider-kafka-connect/internal/testcluster"
@@ -31,6 +32,13 @@ func newScenario(t *testing.T) *scenario {
 	t.Helper()
 	acceptance(t)
 	return scenarioOn(t, env.Connect)
+}
+
+// newLoneScenario starts one on a worker of its own, where no other test's work can use up a short timeout.
+func newLoneScenario(t *testing.T) *scenario {
+	t.Helper()
+	acceptance(t)
+	return scenarioOn(t, ownCluster(t, testcluster.Options{}))
 }
 
 // scenarioOn gives the HCL local.id, which starts every name, and local.dir, a folder that workers see.
@@ -130,15 +138,44 @@ const (
 	changes   = 2
 )
 
-// interruptAt applies, and presses Ctrl-C once the worker has carried out the first matching request.
-func (s *scenario) interruptAt(method, pathRegexp string) {
+// met fails the test if no request ever meets the fault.
+func (s *scenario) met(fault faultproxy.Fault) faultproxy.Fault {
+	s.t.Helper()
+	var met atomic.Bool
+	s.t.Cleanup(func() {
+		s.t.Helper()
+		if !met.Load() && !s.t.Failed() && !s.t.Skipped() {
+			s.t.Error("no request met the fault")
+		}
+	})
+	return func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		met.Store(true)
+		fault(w, r, next)
+	}
+}
+
+// inject is faultproxy.On for a request that must come.
+func (s *scenario) inject(method, pathRegexp string, times int, fault faultproxy.Fault) {
+	s.t.Helper()
+	s.proxy.Intercept(faultproxy.On(method, pathRegexp, times, s.met(fault)))
+}
+
+// interruptAt applies, and presses Ctrl-C once the worker has carried out the
+// requests in that order. Each is a method, a space and a regexp for the path.
+func (s *scenario) interruptAt(requests ...string) {
 	s.t.Helper()
 	started := make(chan *tfcli.Process, 1)
-	s.proxy.Intercept(faultproxy.On(method, pathRegexp, 1, faultproxy.BeforeReply(func() {
+	reached := func() {
 		process := <-started
 		_ = process.Interrupt() // the test fails below if this did
 		process.AwaitOutput("Stopping operation")
-	})))
+	}
+	for _, request := range slices.Backward(requests) {
+		method, pathRegexp, _ := strings.Cut(request, " ")
+		fault := faultproxy.On(method, pathRegexp, 1, faultproxy.BeforeReply(reached))
+		reached = func() { s.proxy.Intercept(fault) }
+	}
+	reached()
 	defer s.proxy.Intercept(nil)
 	process := s.start("apply", "-auto-approve")
 	started <- process
@@ -205,7 +242,7 @@ func (s *scenario) compactJSON(value any) string {
 	return strings.ReplaceAll(string(text), s.id, "ID")
 }
 
-// stateEqualsCluster checks that there is no orphan, nothing lost and nothing tainted, and that a plan agrees.
+// stateEqualsCluster checks that there is no orphan, nothing lost and nothing tainted.
 func (s *scenario) stateEqualsCluster() {
 	s.t.Helper()
 	var names []string

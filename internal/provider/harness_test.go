@@ -75,13 +75,19 @@ func buildProvider() error {
 	return nil
 }
 
-// acceptance starts every acceptance test.
+// acceptance starts an acceptance test.
 func acceptance(t *testing.T) {
+	t.Helper()
+	acceptanceAlone(t)
+	t.Parallel()
+}
+
+// acceptanceAlone starts one that no other test may slow down.
+func acceptanceAlone(t *testing.T) {
 	t.Helper()
 	if env == nil {
 		t.Skip("acceptance tests need TF_ACC=1; run make test")
 	}
-	t.Parallel()
 }
 
 // uniqueID starts the names of a test's connectors and topics, so that it touches no others.

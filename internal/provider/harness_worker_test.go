@@ -12,6 +12,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -51,7 +52,10 @@ func (w *worker) name(label string) string { return w.id + "-" + label }
 
 func (w *worker) path(label string) string { return "/connectors/" + url.PathEscape(w.name(label)) }
 
-// send repeats a request for as long as the cluster is rebalancing.
+// busy matches a rebalance, and a read that has tripped over another test's write.
+var busy = regexp.MustCompile(`rebalance|"message":null`)
+
+// send repeats a request for as long as the cluster is busy.
 func (w *worker) send(method, path string, body any) (int, []byte) {
 	w.t.Helper()
 	var payload []byte
@@ -68,7 +72,7 @@ func (w *worker) send(method, path string, body any) (int, []byte) {
 		must(w.t, err)
 		reply, err := io.ReadAll(resp.Body)
 		must(w.t, errors.Join(err, resp.Body.Close()))
-		transient := resp.StatusCode == http.StatusConflict || (resp.StatusCode == http.StatusInternalServerError && bytes.Contains(reply, []byte("rebalance")))
+		transient := resp.StatusCode == http.StatusConflict || (resp.StatusCode == http.StatusInternalServerError && busy.Match(reply))
 		if !transient || time.Since(start) > patience {
 			return resp.StatusCode, reply
 		}

@@ -27,12 +27,14 @@ func (w *worker) breakTasks(label, states string) {
 
 func TestAccRestart_triggers(t *testing.T) {
 	inBothModes(t, func(t *testing.T, s *scenario) {
-		config := s.loggingStarts().with(keys{"topic": "$${file:" + s.put("secrets", "topic="+s.id) + ":topic}"})
+		config := s.loggingStarts().with(keys{"records": "$${file:" + s.put("secrets", "records=0") + ":records}"})
 		s.configure(source("a", config, `restart_triggers = { rotated = "1" }`)).apply()
 		s.restarted("connector", "task 0")
 
+		s.put("secrets", "records=2")
 		s.configure(source("a", config, `restart_triggers = { rotated = "2" }`)).apply().wrote("POST a/restart")
 		s.restarted("connector", "task 0")
+		eventually(t, "records", s.records, count(0, 2))
 		s.plan(noChanges)
 
 		s.configure(source("a", config)).apply().wrote()

@@ -124,7 +124,7 @@ func TestAccSecrets_importHoldsThemBack(t *testing.T) {
 func TestAccSecrets_importNeedsThePluginsKeys(t *testing.T) {
 	s := newScenario(t)
 	s.createByHand("a", keys{"opaque": "typed-secret"})
-	s.proxy.Intercept(faultproxy.On("", "^/connector-plugins", 0, page(http.StatusForbidden)))
+	s.inject("", "^/connector-plugins", 0, page(http.StatusForbidden))
 	s.configure(source("a", nil)).run("import", address("a"), s.name("a")).exits(1).says("are passwords", "403")
 	s.stateOmits("-secret")
 }

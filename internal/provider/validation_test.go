@@ -32,7 +32,7 @@ func TestAccValidation_notRepeatedAtApply(t *testing.T) {
 
 func TestAccValidation_boundedInTime(t *testing.T) {
 	s := newScenario(t)
-	s.proxy.Intercept(faultproxy.On(http.MethodPut, "/validate$", 0, faultproxy.Delay(patience)))
+	s.inject(http.MethodPut, "/validate$", 0, faultproxy.Delay(patience))
 	s.configure(source("a", nil)).plan(changes).says("The worker gave no verdict: timed out")
 }
 
