@@ -63,7 +63,9 @@ func CheckName(name string) error {
 // ListStarted returns every connector that has a status, in one request.
 func (c *Client) ListStarted(ctx context.Context) (map[string]Connector, error) {
 	connectors, err := c.listExpanded(ctx, "info", "status")
-	c.turns.noteWorkers(connectors)
+	if NameSeveralWorkers(connectors) {
+		c.turns.severalWorkers.Store(true)
+	}
 	return connectors, err
 }
 

@@ -30,22 +30,6 @@ func newTurns(addresses int) *turns {
 	return t
 }
 
-// noteWorkers ends the taking of turns once statuses name two workers.
-func (t *turns) noteWorkers(connectors map[string]Connector) {
-	first := ""
-	for _, connector := range connectors {
-		if connector.Status == nil {
-			continue
-		}
-		if id := connector.Status.Connector.WorkerID; first == "" {
-			first = id
-		} else if id != first {
-			t.severalWorkers.Store(true)
-			return
-		}
-	}
-}
-
 // take waits for a request's turn, however long: a late pause is better than a
 // dead worker. drain must return only once the worker's herder is idle.
 func (t *turns) take(ctx context.Context, req request, drain func(context.Context)) (done func(wrote bool), err error) {

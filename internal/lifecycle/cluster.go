@@ -16,6 +16,8 @@ type Cluster struct {
 	client      *connect.Client
 	credentials []string
 	poller      *poller
+	// restarting has a key for each connector whose restart is being awaited.
+	restarting sync.Map
 
 	mu         sync.Mutex
 	memories   map[string]*memory

@@ -16,12 +16,6 @@ const (
 	renewalGlance = 500 * time.Millisecond
 )
 
-// Scopes of a restart.
-var (
-	RestartAll    = connect.RestartScope{IncludeTasks: true}
-	RestartFailed = connect.RestartScope{IncludeTasks: true, OnlyFailed: true}
-)
-
 type taskConfigs map[int]map[string]string
 
 func (t taskConfigs) equal(other taskConfigs) bool {
@@ -86,25 +80,6 @@ func (c *Connector) prove(ctx context.Context, before taskConfigs, scope *connec
 	return c.restartAndAwait(ctx, &RestartAll, g)
 }
 
-func (c *Connector) restartAndAwait(ctx context.Context, scope *connect.RestartScope, g goal) error {
-	if scope != nil {
-		c.observer.Progress(fmt.Sprintf("Restarting connector %q", c.name))
-		if err := c.client.Restart(ctx, c.name, *scope); err != nil {
-			return err
-		}
-		// A worker carries out restarts one by one, on the thread that also
-		// answers this read, so its answer means that ours is no longer queued.
-		if _, err := c.cluster.poller.next(ctx); err != nil {
-			return err
-		}
-		if _, err := c.client.Connector(ctx, c.name); err != nil {
-			return err
-		}
-		g.restartedAt, c.restarted = time.Now(), true
-	}
-	return c.await(ctx, g)
-}
-
 func (c *Connector) warnIfStale(ctx context.Context, write connectorconfig.Write) error {
 	tasks, err := c.client.TaskConfigs(ctx, c.name)
 	stale := connectorconfig.StaleKeys(write.Config, write.Changed, tasks)
@@ -121,25 +96,4 @@ func (c *Connector) warnIfStale(ctx context.Context, write connectorconfig.Write
 	c.observer.Warn("Tasks run on an old config", fmt.Sprintf("Connector %q is running, but its tasks lack the new values of: %s.\n\n%s",
 		c.name, Enumerate(stale, ", "), cause))
 	return nil
-}
-
-// RestartTask restarts one task and waits for the connector's health.
-func (c *Connector) RestartTask(ctx context.Context, id int, wait Wait) error {
-	unlock, err := c.lock(ctx)
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	live, err := c.Current(ctx)
-	if err != nil {
-		return err
-	}
-	if count := len(live.Info.Tasks); id >= count {
-		return fmt.Errorf("connector %q has no task %d: it has %d, numbered from 0", c.name, id, count)
-	}
-	c.observer.Progress(fmt.Sprintf("Restarting task %d of connector %q", id, c.name))
-	if err := c.client.RestartTask(ctx, c.name, id); err != nil || !wait.Enabled || c.runState(live) != connect.Running {
-		return err
-	}
-	return c.await(ctx, goal{state: connect.Running, settle: wait.Settle, restartedAt: time.Now()})
 }

@@ -15,11 +15,6 @@ const (
 	absenceCheck = 5 * time.Second
 	// progressEvery is how often a wait that goes on says why.
 	progressEvery = 5 * time.Second
-	// After a restart is accepted, old statuses stand until the tasks have
-	// stopped, which a worker allows 5 s. Meanwhile a connector on the same
-	// worker shows RESTARTING; on another worker nothing shows.
-	restartLag       = 500 * time.Millisecond
-	remoteRestartLag = 5500 * time.Millisecond
 )
 
 // Wait says whether to wait for health, and how long it must hold.
@@ -47,8 +42,8 @@ func IsUnhealthy(err error) bool {
 type goal struct {
 	state  connect.State
 	settle time.Duration
-	// restartedAt, if set, is when a restart was accepted.
-	restartedAt time.Time
+	// restart, if set, follows a restart that must be over first.
+	restart *restartWatch
 	// needsTasks is set when the connector had tasks before it was resumed.
 	needsTasks bool
 }
@@ -91,7 +86,14 @@ func (c *Connector) await(ctx context.Context, g goal) error {
 		if reason == "" {
 			reason = fmt.Sprintf("it has not yet been steady for %s", g.settle)
 		}
-		return w.settled(connectors, g.state, g.settle, time.Now()) && time.Since(g.restartedAt) > lagAfterRestart(live), reason
+		now := time.Now()
+		settled := w.settled(connectors, g.state, g.settle, now)
+		if g.restart != nil {
+			if g.restart.observe(connectors, now); settled && !g.restart.isOver(now) {
+				return false, "its restart may still be waiting for its worker"
+			}
+		}
+		return settled, reason
 	})
 	switch {
 	case err != nil:
@@ -103,13 +105,4 @@ func (c *Connector) await(ctx context.Context, g goal) error {
 			"task configs or send them to the leader; that worker's log says why.", c.name, live.Status.Connector.WorkerID)}
 	}
 	return nil
-}
-
-func lagAfterRestart(live connect.Connector) time.Duration {
-	for _, task := range Tasks(live) {
-		if task.WorkerID != live.Status.Connector.WorkerID {
-			return remoteRestartLag
-		}
-	}
-	return restartLag
 }

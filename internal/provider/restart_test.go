@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"terraform-provider-kafka-connect/internal/testcluster"
 )
 
 // loggingStarts makes a fixture connector record each start of itself and of its tasks.
@@ -134,4 +136,18 @@ func TestAccAction_setState(t *testing.T) {
 	s.configure(source("a", nil), action("set_state", `state = "paused"`), block(`resource "terraform_data" "window"`, trigger))
 	s.apply().says(`Setting connector "ID-a" to paused`)
 	s.isNow("a", "PAUSED PAUSED")
+}
+
+// A worker restarts one connector at a time, and the rest meanwhile show their old status.
+func TestAccRestart_queuedBehindSlowStops(t *testing.T) {
+	acceptance(t)
+	skipIfShort(t)
+	s := scenarioOn(t, ownCluster(t, testcluster.Options{Workers: 2}))
+	const size = 8
+	config := keys{"task.stop.delay.ms": "6000", "fail.task.start": "$${file:" + s.put("secrets", "wrong=false") + ":wrong}"}
+	s.configure(fleet(size, config, `restart_triggers = { rotated = "1" }`)).apply()
+
+	s.put("secrets", "wrong=true")
+	red := s.configure(fleet(size, config, `restart_triggers = { rotated = "2" }`)).applyFails().omits("Modifications complete")
+	equal(t, "errors", strings.Count(red.Output, "Error: Connector is not healthy"), size)
 }
