@@ -63,9 +63,7 @@ func CheckName(name string) error {
 // ListStarted returns every connector that has a status, in one request.
 func (c *Client) ListStarted(ctx context.Context) (map[string]Connector, error) {
 	connectors, err := c.listExpanded(ctx, "info", "status")
-	if NameSeveralWorkers(connectors) {
-		c.turns.severalWorkers.Store(true)
-	}
+	c.turns.noteWorkers(connectors)
 	return connectors, err
 }
 

@@ -41,31 +41,6 @@ type TaskStatus struct {
 	ID int `json:"id"`
 }
 
-// Workers returns the worker that each of the connector's statuses names.
-func (c Connector) Workers() []string {
-	if c.Status == nil {
-		return nil
-	}
-	workers := []string{c.Status.Connector.WorkerID}
-	for _, task := range c.Status.Tasks {
-		workers = append(workers, task.WorkerID)
-	}
-	return workers
-}
-
-// NameSeveralWorkers reports whether statuses show that the cluster has more than one worker.
-func NameSeveralWorkers(connectors map[string]Connector) bool {
-	seen := map[string]bool{}
-	for _, connector := range connectors {
-		for _, worker := range connector.Workers() {
-			if seen[worker] = true; len(seen) > 1 {
-				return true
-			}
-		}
-	}
-	return false
-}
-
 // Status returns a connector's status, or nil if it has none.
 func (c *Client) Status(ctx context.Context, name string) (*Status, error) {
 	status, err := get[*Status](ctx, c, path("connectors", name, "status"))

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"net/http"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -11,15 +12,12 @@ import (
 // parallelism is Terraform's default.
 const parallelism = 10
 
-// barePhase is what holds a slot for each connector, and what a gate then waits for.
-type barePhase struct{ each, gate bareChange }
-
-func (v variant) barePhases() (create, update, destroy barePhase) {
+// bareChanges are what holds one of the slots, for each connector.
+func (v variant) bareChanges() (create, update bareChange) {
 	if v.gate {
-		// Terraform reads a gate before a destroy too, when there is nothing but settling to wait for.
-		return barePhase{barePost, bareAwaitRunning}, barePhase{barePut, inOrder(bareAwaitTaskConfig, bareAwaitRunning)}, barePhase{bareDelete, inOrder()}
+		return barePost, barePut
 	}
-	return barePhase{each: inOrder(bareCreate, bareSettle)}, barePhase{each: inOrder(bareUpdate, bareRestart, bareSettle)}, barePhase{each: bareDelete}
+	return inOrder(bareCreate, bareSettle), inOrder(bareUpdate, bareRestart, bareSettle)
 }
 
 // rollOutBare takes a variant's steps without Terraform or the provider. Its time is Connect's own, and the settling.
@@ -30,17 +28,16 @@ func (b *bench) rollOutBare(ctx context.Context, v variant, count int) (times ro
 		return times, err
 	}
 	prefix := b.newName()
-	create, update, destroy := v.barePhases()
+	create, update := v.bareChanges()
 	for _, phase := range []struct {
-		barePhase
-		took  *time.Duration
-		topic string
-	}{{create, &times.create, "before"}, {update, &times.update, "after"}, {destroy, &times.destroy, "after"}} {
+		change bareChange
+		took   *time.Duration
+		topic  string
+	}{{create, &times.create, "before"}, {update, &times.update, "after"}, {bareDelete, &times.destroy, "after"}} {
 		start, fleet := time.Now(), b.configs(prefix, count, phase.topic)
-		err := b.forEach(ctx, fleet, phase.each)
-		if err == nil && phase.gate != nil {
-			err = b.forEach(ctx, fleet, phase.gate)
-			time.Sleep(settleTime)
+		err := b.forEach(ctx, fleet, phase.change)
+		if err == nil && v.gate { // Terraform reads a gate for a destroy too
+			err = b.bareGate(ctx)
 		}
 		if err != nil {
 			return times, fmt.Errorf("%s: %w", times.label, err)
@@ -60,4 +57,22 @@ func (b *bench) forEach(ctx context.Context, fleet configs, change bareChange) e
 		group.Go(func() error { return change(ctx, b.follower, config) })
 	}
 	return group.Wait()
+}
+
+// bareGate waits until every connector has been running for settleTime.
+func (b *bench) bareGate(ctx context.Context) error {
+	var last map[string]struct{ Status status }
+	since := time.Now()
+	return until(ctx, 2*pollPause, func(ctx context.Context) (bool, error) {
+		var listed map[string]struct{ Status status }
+		err := b.follower.call(ctx, http.MethodGet, "/connectors?expand=status", nil, &listed)
+		steady := len(listed) == len(last)
+		for _, connector := range listed {
+			steady = steady && connector.Status.is("RUNNING")
+		}
+		if last = listed; !steady {
+			since = time.Now()
+		}
+		return time.Since(since) >= settleTime, err
+	})
 }

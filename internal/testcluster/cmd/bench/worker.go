@@ -36,7 +36,7 @@ func (s status) is(state string) bool {
 
 var (
 	errNotFound = errors.New("not found")
-	rebalancing = regexp.MustCompile(`rebalance|stale configuration|conflicting operation`)
+	rebalancing = regexp.MustCompile(`rebalance|stale configuration|conflicting operation|"message":null`)
 )
 
 // call repeats a request for as long as a rebalance is in its way.
