@@ -30,6 +30,26 @@ func newTurns(addresses int) *turns {
 	return t
 }
 
+// HasSeveralWorkers reports whether several addresses are configured, or statuses have named two workers.
+func (c *Client) HasSeveralWorkers() bool { return c.turns.severalWorkers.Load() }
+
+// noteWorkers ends the taking of turns once statuses name two workers.
+func (t *turns) noteWorkers(connectors map[string]Connector) {
+	workers := map[string]bool{}
+	for _, connector := range connectors {
+		if connector.Status == nil {
+			continue
+		}
+		workers[connector.Status.Connector.WorkerID] = true
+		for _, task := range connector.Status.Tasks {
+			workers[task.WorkerID] = true
+		}
+	}
+	if len(workers) > 1 {
+		t.severalWorkers.Store(true)
+	}
+}
+
 // take waits for a request's turn, however long: a late pause is better than a
 // dead worker. drain must return only once the worker's herder is idle.
 func (t *turns) take(ctx context.Context, req request, drain func(context.Context)) (done func(wrote bool), err error) {

@@ -80,9 +80,6 @@ func shownState(live connect.Connector) connect.State {
 // Tasks returns a status for each task that exists, in order. Statuses of
 // removed tasks linger, and a new task has none at first.
 func Tasks(live connect.Connector) []connect.TaskStatus {
-	if live.Info == nil {
-		return nil
-	}
 	reported := map[int]connect.InstanceStatus{}
 	if live.Status != nil {
 		for _, task := range live.Status.Tasks {

@@ -119,4 +119,5 @@ func (p *poller) run(ctx context.Context, r, previous *round) {
 	if r.err == nil && (!r.unclaimed || r == p.newest) {
 		p.lastGood = r.result
 	}
+	r.unclaimed = r.unclaimed && r.err == nil
 }

@@ -3,6 +3,7 @@ package lifecycle
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"time"
 
 	"terraform-provider-kafka-connect/internal/connect"
@@ -13,6 +14,9 @@ var (
 	RestartAll    = connect.RestartScope{IncludeTasks: true}
 	RestartFailed = connect.RestartScope{IncludeTasks: true, OnlyFailed: true}
 )
+
+// startedTooEarly is the trace of a worker that a rebalance gave a new connector before it had read its config.
+var startedTooEarly = regexp.MustCompile(`^java\.lang\.NullPointerException.*\n\s+at org\.apache\.kafka\.connect\.runtime\.Worker\.startConnector\(`)
 
 // restartAndAwait restarts what scope names, if anything, and waits for the statuses that follow.
 func (c *Connector) restartAndAwait(ctx context.Context, scope *connect.RestartScope, g goal) error {
@@ -29,17 +33,17 @@ func (c *Connector) restartAndAwait(ctx context.Context, scope *connect.RestartS
 	if err := c.client.Restart(ctx, c.name, *scope); err != nil {
 		return err
 	}
+	g.restart = newRestartWatch(c.name, before, time.Now())
 	after, err := c.cluster.poller.next(ctx)
 	if err != nil {
 		return err
 	}
-	g.restart = newRestartWatch(c.name, before)
 	if g.restart.observe(after, time.Now()); !g.restart.hasShown() {
 		if err := c.awaitHerder(ctx); err != nil {
 			return err
 		}
 	}
-	g.restart.begin(c.cluster.beingRestarted(), time.Now())
+	g.restart.queueBehind(c.cluster.queuedRestarts, time.Now())
 	c.restarted = true
 	return c.await(ctx, g)
 }
@@ -55,7 +59,11 @@ func (c *Connector) awaitHerder(ctx context.Context) error {
 	return nil
 }
 
-func (c *Cluster) beingRestarted() (names []string) {
+// queuedRestarts lists the restarts that another may have to wait for. A lone worker is asked instead.
+func (c *Cluster) queuedRestarts() (names []string) {
+	if !c.client.HasSeveralWorkers() {
+		return nil
+	}
 	for key := range c.restarting.Range {
 		name, _ := key.(string)
 		names = append(names, name)
@@ -81,9 +89,5 @@ func (c *Connector) RestartTask(ctx context.Context, id int, wait Wait) error {
 	if err := c.client.RestartTask(ctx, c.name, id); err != nil || !wait.Enabled || c.runState(live) != connect.Running {
 		return err
 	}
-	// The task's own worker has answered, so only its status can lag.
-	if err := c.client.Sleep(ctx, restartLag); err != nil {
-		return err
-	}
-	return c.await(ctx, goal{state: connect.Running, settle: wait.Settle})
+	return c.await(ctx, goal{state: connect.Running, settle: wait.Settle, restart: newRestartWatch(c.name, snapshot{c.name: live}, time.Now())})
 }

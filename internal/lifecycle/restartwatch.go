@@ -1,6 +1,7 @@
 package lifecycle
 
 import (
+	"maps"
 	"slices"
 	"time"
 
@@ -14,52 +15,78 @@ const (
 	hiddenRestartLag = restartLag + 5*time.Second
 )
 
-// restartWatch tells when statuses can no longer predate a restart. A task that
-// has not shown RESTARTING has either passed it between two lists, or waits in
-// its worker's queue of restarts, which shows only in the connectors ahead.
+// restartWatch tells when statuses can no longer predate a restart. A worker that
+// has shown no RESTARTING has either passed it between two lists, or still has the
+// restart in its queue, which shows only in the statuses of the connectors ahead.
 type restartWatch struct {
 	name string
 	last snapshot
-	// shown holds the tasks whose restart has been seen to begin.
-	shown map[int]bool
-	// others are the connectors that may be ahead in a queue.
-	others     []string
+	// shown holds the workers that were seen to begin their part.
+	shown      map[string]bool
 	quietSince time.Time
+
+	// restarting lists the connectors that are being restarted now.
+	restarting func() []string
+	// earlier and later are the others that may be ahead. A worker takes those that wait together in any order.
+	earlier, later map[string]bool
+	// pace is the longest that a queue has been seen to stand still.
+	pace time.Duration
 }
 
-func newRestartWatch(name string, before snapshot) *restartWatch {
-	return &restartWatch{name: name, last: before, shown: map[int]bool{}}
+func newRestartWatch(name string, before snapshot, now time.Time) *restartWatch {
+	return &restartWatch{name: name, last: before, shown: map[string]bool{}, quietSince: now}
 }
 
-// begin starts the clock, given the connectors that are being restarted.
-func (w *restartWatch) begin(restarting []string, now time.Time) {
-	w.others = slices.DeleteFunc(restarting, func(name string) bool { return name == w.name })
+// queueBehind starts the clock again, and from now on follows the other restarts.
+func (w *restartWatch) queueBehind(restarting func() []string, now time.Time) {
+	w.restarting, w.earlier, w.later = restarting, map[string]bool{}, map[string]bool{}
+	w.noteOthers(w.earlier)
+	w.queueMoved(now)
+}
+
+func (w *restartWatch) noteOthers(others map[string]bool) {
+	for _, name := range w.restarting() {
+		others[name] = true
+	}
+	delete(others, w.name)
+}
+
+func (w *restartWatch) queueMoved(now time.Time) {
+	w.pace = max(w.pace, min(now.Sub(w.quietSince), hiddenRestartLag))
 	w.quietSince = now
 }
 
 func (w *restartWatch) observe(connectors snapshot, now time.Time) {
 	last := w.last
 	w.last = connectors
-	live, was := connectors[w.name], Tasks(last[w.name])
-	// A worker marks the connector before it stops the tasks that it runs too.
-	marked := shownState(live) == connect.Restarting && shownState(last[w.name]) != connect.Restarting
-	for i, task := range Tasks(live) {
-		if (marked && task.WorkerID == live.Status.Connector.WorkerID) ||
-			(task.State == connect.Restarting && (i >= len(was) || was[i].State != connect.Restarting)) {
-			w.shown[task.ID] = true
+	was := instances(last[w.name])
+	for i, instance := range instances(connectors[w.name]) {
+		if instance.State == connect.Restarting && (i >= len(was) || was[i].State != connect.Restarting) {
+			w.shown[instance.WorkerID] = true
 		}
 	}
+
 	moved := func(name string) bool { return fingerprint(connectors[name]) != fingerprint(last[name]) }
-	if (w.hasShown() && shownState(live) == connect.Restarting) || slices.ContainsFunc(w.ahead(), moved) {
-		w.quietSince = now
+	switch {
+	case slices.ContainsFunc(w.ahead(w.earlier), moved):
+		w.noteOthers(w.later)
+		w.queueMoved(now)
+	case slices.ContainsFunc(w.ahead(w.later), moved):
+		w.queueMoved(now)
+	case w.hasShown() && shownState(connectors[w.name]) == connect.Restarting:
+		w.quietSince = now // its tasks are marked only once they have stopped
 	}
 }
 
 // isOver judges by the last list observed.
 func (w *restartWatch) isOver(now time.Time) bool {
-	live, lag := w.last[w.name], restartLag
-	elsewhere := func(worker string) bool { return worker != live.Status.Connector.WorkerID }
-	if live.Status != nil && (slices.ContainsFunc(w.silentWorkers(), elsewhere) || len(w.ahead()) > 0) {
+	lag := restartLag
+	// The connector's own worker marks it at once, before it stops any task.
+	elsewhere := func(worker string) bool { return worker != w.last[w.name].Status.Connector.WorkerID }
+	switch {
+	case len(w.ahead(w.earlier)) > 0:
+		lag = max(hiddenRestartLag, 2*w.pace) // one of those ahead may pass unseen
+	case slices.ContainsFunc(w.silentWorkers(), elsewhere):
 		lag = hiddenRestartLag
 	}
 	return now.Sub(w.quietSince) > lag
@@ -67,23 +94,32 @@ func (w *restartWatch) isOver(now time.Time) bool {
 
 func (w *restartWatch) hasShown() bool { return len(w.shown) > 0 && len(w.silentWorkers()) == 0 }
 
-// silentWorkers run the tasks whose restart has not shown.
 func (w *restartWatch) silentWorkers() (workers []string) {
-	for _, task := range Tasks(w.last[w.name]) {
-		if !w.shown[task.ID] {
-			workers = append(workers, task.WorkerID)
+	for _, instance := range instances(w.last[w.name]) {
+		if !w.shown[instance.WorkerID] {
+			workers = append(workers, instance.WorkerID)
 		}
 	}
 	return workers
 }
 
-// ahead returns the others that have work on a silent worker. A lone worker has been asked directly.
-func (w *restartWatch) ahead() []string {
+// ahead returns those of others that have work on a silent worker.
+func (w *restartWatch) ahead(others map[string]bool) []string {
 	silent := w.silentWorkers()
-	if len(w.others) == 0 || len(silent) == 0 || !connect.NameSeveralWorkers(w.last) {
+	onSilent := func(instance connect.InstanceStatus) bool { return slices.Contains(silent, instance.WorkerID) }
+	return slices.DeleteFunc(slices.Collect(maps.Keys(others)), func(name string) bool {
+		return !slices.ContainsFunc(instances(w.last[name]), onSilent)
+	})
+}
+
+// instances returns the status of the connector itself, and then of each task.
+func instances(live connect.Connector) []connect.InstanceStatus {
+	if live.Status == nil {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(w.others), func(name string) bool {
-		return !slices.ContainsFunc(w.last[name].Workers(), func(worker string) bool { return slices.Contains(silent, worker) })
-	})
+	all := []connect.InstanceStatus{live.Status.Connector}
+	for _, task := range Tasks(live) {
+		all = append(all, task.InstanceStatus)
+	}
+	return all
 }

@@ -44,6 +44,8 @@ type goal struct {
 	settle time.Duration
 	// restart, if set, follows a restart that must be over first.
 	restart *restartWatch
+	// secondStart is set once a start that Connect itself spoilt has been repeated.
+	secondStart bool
 	// needsTasks is set when the connector had tasks before it was resumed.
 	needsTasks bool
 }
@@ -98,6 +100,9 @@ func (c *Connector) await(ctx context.Context, g goal) error {
 	switch {
 	case err != nil:
 		return err
+	case g.state == connect.Running && !g.secondStart && startedTooEarly.MatchString(live.Status.Connector.Trace):
+		g.secondStart = true
+		return c.restartAndAwait(ctx, &RestartFailed, g)
 	case HasFailure(live):
 		return &UnhealthyError{Detail: c.Describe(ctx, live).Failures()}
 	case g.needsTasks && isTaskless(live):

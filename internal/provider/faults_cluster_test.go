@@ -2,6 +2,7 @@ package provider_test
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"strconv"
@@ -147,6 +148,32 @@ func TestAccFault_partialList(t *testing.T) {
 		}))
 	s.configure(source("a", nil), reading("connectors", "all", "it.names", ownConnectors)).apply().says("0 added").wrote()
 	equal(t, "connectors listed", s.output("all"), `["ID-a"]`)
+}
+
+// Real workers give this failure too seldom to be made to.
+func TestAccFault_startedBeforeItsConfigWasRead(t *testing.T) {
+	s := newScenario(t)
+	const trace = "java.lang.NullPointerException: Cannot invoke \"java.util.Map.get(Object)\" because \"connProps\" is null\n" +
+		"\tat org.apache.kafka.connect.runtime.Worker.startConnector(Worker.java:318)\n"
+	var restarted atomic.Bool
+	spoilt := faultproxy.Rewrite(func(body []byte) []byte {
+		var list map[string]map[string]any
+		if json.Unmarshal(body, &list) != nil || restarted.Load() {
+			return body
+		}
+		for _, connector := range list {
+			connector["status"] = map[string]any{"connector": keys{"state": "FAILED", "worker_id": "w:8083", "trace": trace}}
+		}
+		body, _ = json.Marshal(list)
+		return body
+	})
+	s.inject(http.MethodGet, "^/connectors$", 0, spoilt)
+	s.configure(source("a", nil)).applyFails().says("NullPointerException").wrote("POST", "POST a/restart")
+
+	s.proxy.Intercept(faultproxy.Chain(
+		faultproxy.On(http.MethodGet, "^/connectors$", 0, spoilt),
+		faultproxy.On(http.MethodPost, "/restart$", 0, faultproxy.BeforeReply(func() { restarted.Store(true) }))))
+	s.configure(source("b", nil)).apply("-target="+address("b")).wrote("POST", "POST b/restart")
 }
 
 func TestAccInterrupt_create(t *testing.T) {

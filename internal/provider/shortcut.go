@@ -69,6 +69,9 @@ func (s *shortcut) ReadResource(ctx context.Context, req *tfprotov6.ReadResource
 	}
 	var diags diag.Diagnostics
 	state, private := s.connectorOf(ctx, req.CurrentState, &diags), privateOf(req.Private, &diags)
+	if loadPrivate[connectorPrivate](ctx, private, &diags).Imported { // the framework has a note of its own to clear
+		return s.Server.ReadResource(ctx, req)
+	}
 	resp := &tfprotov6.ReadResourceResponse{NewState: req.CurrentState, NewIdentity: req.CurrentIdentity}
 	if !diags.HasError() {
 		switch session.refresh(ctx, &state, private, &diags) {
