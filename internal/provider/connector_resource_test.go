@@ -203,7 +203,7 @@ func TestAccConnector_badInput(t *testing.T) {
 		{connector("a", keys{"topic": "t"}), "Missing connector.class", "config = {"},
 		{source("a", nil, `settle_time = "5"`), "Invalid duration", `settle_time = "5"`},
 		{source("a", nil, `applied_at = "now"`), "Read-Only", `applied_at = "now"`},
-		{source("a", nil, "auto_restart = { max_attempts = 0 }"), "at least 1", "max_attempts = 0"},
+		{source("a", nil, "auto_restart = { max_attempts = 0 }"), "at least 1", "auto_restart.max_attempts"},
 		{source("a", nil, `state = "asleep"`), "must be one of", `state = "asleep"`},
 		{source("a", nil, `timeouts { create = "soon" }`), "Duration", `create = "soon"`},
 		{source("a", nil, `ignore_config_keys = ["a*b"]`), "Invalid key to ignore", "ignore_config_keys"},
