@@ -35,6 +35,9 @@ func (c *Client) HasSeveralWorkers() bool { return c.turns.severalWorkers.Load()
 
 // noteWorkers ends the taking of turns once statuses name two workers.
 func (t *turns) noteWorkers(connectors map[string]Connector) {
+	if t.severalWorkers.Load() {
+		return
+	}
 	workers := map[string]bool{}
 	for _, connector := range connectors {
 		if connector.Status == nil {

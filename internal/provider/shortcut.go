@@ -32,9 +32,10 @@ func (s *shortcut) ValidateResourceConfig(ctx context.Context, req *tfprotov6.Va
 	}
 	var diags diag.Diagnostics
 	config := s.connectorOf(ctx, req.Config, &diags)
-	validateConnector(config, &diags)
-	if accepted := s.accepted.Load(); len(diags) == 0 && accepted != nil && passesLike(config, *accepted) {
-		return &tfprotov6.ValidateResourceConfigResponse{}, nil
+	if accepted := s.accepted.Load(); accepted != nil && passesLike(config, *accepted) {
+		if validateConnector(config, &diags); len(diags) == 0 {
+			return &tfprotov6.ValidateResourceConfigResponse{}, nil
+		}
 	}
 	resp, err := s.Server.ValidateResourceConfig(ctx, req)
 	if err == nil && len(resp.Diagnostics) == 0 {

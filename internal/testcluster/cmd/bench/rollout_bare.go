@@ -61,16 +61,15 @@ func (b *bench) forEach(ctx context.Context, fleet configs, change bareChange) e
 
 // bareGate waits until every connector has been running for settleTime.
 func (b *bench) bareGate(ctx context.Context) error {
-	var last map[string]struct{ Status status }
-	since := time.Now()
+	count, since := 0, time.Now()
 	return until(ctx, 2*pollPause, func(ctx context.Context) (bool, error) {
 		var listed map[string]struct{ Status status }
 		err := b.follower.call(ctx, http.MethodGet, "/connectors?expand=status", nil, &listed)
-		steady := len(listed) == len(last)
+		steady := len(listed) == count
 		for _, connector := range listed {
 			steady = steady && connector.Status.is("RUNNING")
 		}
-		if last = listed; !steady {
+		if count = len(listed); !steady {
 			since = time.Now()
 		}
 		return time.Since(since) >= settleTime, err
