@@ -41,6 +41,8 @@ type Config struct {
 	// Patience is how long addresses that never answered as Connect are tried,
 	// over the client's whole life. Zero means 30 s.
 	Patience time.Duration
+	// Transport, if set, takes the place of the network.
+	Transport http.RoundTripper
 }
 
 // Client talks to one Connect cluster. It is safe for concurrent use.
@@ -60,10 +62,14 @@ func New(config Config) *Client {
 	if config.Patience == 0 {
 		config.Patience = defaultPatience
 	}
+	client := newHTTPClient(config.TLS, config.RequestTimeout)
+	if config.Transport != nil {
+		client.Transport = config.Transport
+	}
 	return &Client{
 		config:   config,
 		workers:  newWorkers(config.URLs),
-		http:     newHTTPClient(config.TLS, config.RequestTimeout),
+		http:     client,
 		turns:    newTurns(len(config.URLs)),
 		maxReply: maxReplyBytes,
 	}

@@ -94,7 +94,7 @@ func (c *Client) send(ctx context.Context, req request) (*worker, error) {
 	inFlight := ctx
 	if req.write {
 		var cancel context.CancelFunc
-		inFlight, cancel = withGrace(ctx)
+		inFlight, cancel = WithGrace(ctx, writeGrace, 0)
 		defer cancel()
 	}
 	retryable, err := retryablehttp.NewRequestWithContext(inFlight, req.method, c.URL(), nil)
@@ -119,19 +119,6 @@ func (c *Client) send(ctx context.Context, req request) (*worker, error) {
 		_ = resp.Body.Close()
 	}
 	return x.worker, x.outcome(ctx, err)
-}
-
-// withGrace returns a context that ends with ctx's deadline, or writeGrace after ctx is cancelled.
-func withGrace(ctx context.Context) (context.Context, context.CancelFunc) {
-	graceful, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	stop := context.AfterFunc(ctx, func() {
-		if errors.Is(ctx.Err(), context.DeadlineExceeded) {
-			cancel()
-			return
-		}
-		time.AfterFunc(writeGrace, cancel)
-	})
-	return graceful, func() { stop(); cancel() }
 }
 
 // RoundTrip makes one attempt, at the worker that is best now, and keeps its failure.

@@ -131,10 +131,10 @@ func TestGrace(t *testing.T) {
 	for name, test := range map[string]struct {
 		interrupt bool
 		want      time.Duration
-	}{"interrupt": {true, writeGrace}, "deadline": {false, time.Minute}} {
+	}{"interrupt": {true, writeGrace}, "deadline": {false, time.Minute + time.Second}} {
 		synctest.Test(t, func(t *testing.T) {
 			ctx, interrupt := testContext(t)
-			graceful, cancel := withGrace(ctx)
+			graceful, cancel := WithGrace(ctx, writeGrace, time.Second)
 			defer cancel()
 			start := time.Now()
 			if test.interrupt {

@@ -35,7 +35,5 @@ func (c *Connector) lock(ctx context.Context) (unlock func(), err error) {
 
 // outlast returns a context for work that must not be left half done. It ends cleanupTime after ctx.
 func outlast(ctx context.Context) (context.Context, context.CancelFunc) {
-	longer, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	stop := context.AfterFunc(ctx, func() { time.AfterFunc(cleanupTime, cancel) })
-	return longer, func() { stop(); cancel() }
+	return connect.WithGrace(ctx, cleanupTime, cleanupTime)
 }
