@@ -164,7 +164,7 @@ func TestAccFault_neverFalselyDeleted(t *testing.T) {
 	}
 
 	// A follower that lags says "not found" once.
-	s.proxy.Intercept(faultproxy.Chain(emptyList, faultproxy.On("", own, 1, connectError(404, "Connector "+s.name("a")+" not found"))))
+	s.proxy.Intercept(faultproxy.Chain(emptyList, faultproxy.On("", own, 1, s.met(connectError(404, "Connector "+s.name("a")+" not found")))))
 	s.configure(source("a", nil)).apply().says("0 added").wrote()
 
 	s.inject(http.MethodDelete, own, 0, page(404))

@@ -193,6 +193,7 @@ type stateFile struct {
 type stateInstance struct {
 	Status     string
 	Attributes map[string]any
+	Private    []byte
 }
 
 func (s *scenario) state() (state stateFile) {
@@ -240,20 +241,6 @@ func (s *scenario) compactJSON(value any) string {
 	text, err := json.Marshal(value)
 	must(s.t, err)
 	return strings.ReplaceAll(string(text), s.id, "ID")
-}
-
-// stateEqualsCluster checks that there is no orphan, nothing lost and nothing tainted.
-func (s *scenario) stateEqualsCluster() {
-	s.t.Helper()
-	var names []string
-	for _, instance := range s.instances("") {
-		equal(s.t, "status in state", instance.Status, "")
-		if name, ok := instance.Attributes["name"].(string); ok {
-			names = append(names, name)
-		}
-	}
-	slices.Sort(names)
-	eventually(s.t, "connectors on the cluster", s.names, names)
 }
 
 func decodeJSON(t *testing.T, data []byte, into any) {
@@ -315,15 +302,22 @@ func (r result) quietly() result {
 }
 
 // writes lists the requests that change the cluster, as "PUT a/config", with retries folded.
+// A repeat is a retry only if the attempt before it did not succeed.
 func (r result) writes() []string {
 	var writes []string
+	failed := map[string]bool{}
 	for _, request := range r.requests {
-		if request.Method != http.MethodGet && !strings.HasSuffix(request.Path, "/validate") {
-			path := strings.TrimPrefix(strings.TrimPrefix(request.Path, "/connectors"), "/"+r.s.id+"-")
-			writes = append(writes, strings.TrimSpace(request.Method+" "+path))
+		if request.Method == http.MethodGet || strings.HasSuffix(request.Path, "/validate") {
+			continue
 		}
+		path := strings.TrimPrefix(strings.TrimPrefix(request.Path, "/connectors"), "/"+r.s.id+"-")
+		write := strings.TrimSpace(request.Method + " " + path)
+		if !failed[write+request.Body] {
+			writes = append(writes, write)
+		}
+		failed[write+request.Body] = !request.Succeeded()
 	}
-	return slices.Compact(writes)
+	return writes
 }
 
 func (r result) wrote(want ...string) result {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"testing"
+	"time"
 
 	"terraform-provider-kafka-connect/internal/testcluster"
 	"terraform-provider-kafka-connect/internal/testcluster/faultproxy"
@@ -32,8 +33,9 @@ func TestAccValidation_notRepeatedAtApply(t *testing.T) {
 
 func TestAccValidation_boundedInTime(t *testing.T) {
 	s := newScenario(t)
-	s.inject(http.MethodPut, "/validate$", 0, faultproxy.Delay(patience))
-	s.configure(source("a", nil)).plan(changes).says("The worker gave no verdict: timed out")
+	// A plan that waited for this verdict would be refused.
+	s.inject(http.MethodPut, "/validate$", 0, faultproxy.Delay(20*time.Second))
+	s.configure(source("a", keys{"batch.size": "many"})).plan(changes).says("The worker gave no verdict: timed out").omits("Not a number")
 }
 
 func TestAccValidation_databaseDown(t *testing.T) {

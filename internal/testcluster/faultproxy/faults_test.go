@@ -69,8 +69,14 @@ func TestFaults(t *testing.T) {
 			if len(arrived) > 0 {
 				t.Errorf("%d more requests were forwarded than expected", len(arrived))
 			}
-			if got := len(proxy.Requests()); got != len(test.replies) {
-				t.Errorf("recorded %d requests, want %d", got, len(test.replies))
+			requests := proxy.Requests()
+			if len(requests) != len(test.replies) {
+				t.Fatalf("recorded %d requests, want %d", len(requests), len(test.replies))
+			}
+			for i, reply := range test.replies {
+				if requests[i].Succeeded() != (reply == "done") || (requests[i].Status == 0) != (reply == broken) {
+					t.Errorf("recorded status %d for the reply %q", requests[i].Status, reply)
+				}
 			}
 		})
 	}

@@ -7,11 +7,12 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
-	"slices"
+	"strconv"
 	"sync"
 )
 
@@ -19,6 +20,13 @@ import (
 type Request struct {
 	Method, Path, Query, Body string
 	Header                    http.Header
+	// Status is that of the reply, or 0 if the client got none or only a part.
+	Status int
+}
+
+// Succeeded reports whether the client was told that the request worked.
+func (r Request) Succeeded() bool {
+	return r.Status >= http.StatusOK && r.Status < http.StatusMultipleChoices
 }
 
 // Proxy stands between a client and one HTTP server.
@@ -34,7 +42,7 @@ type Proxy struct {
 	mu       sync.Mutex
 	target   *url.URL
 	fault    Fault
-	requests []Request
+	requests []*Request
 }
 
 // New starts a proxy for the target URL. Like httptest, it panics on misuse.
@@ -81,7 +89,11 @@ func (p *Proxy) Intercept(fault Fault) {
 func (p *Proxy) Requests() []Request {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return slices.Clone(p.requests)
+	requests := make([]Request, len(p.requests))
+	for i, request := range p.requests {
+		requests[i] = *request
+	}
+	return requests
 }
 
 // Reset forgets the recorded requests.
@@ -98,18 +110,27 @@ func (p *Proxy) serve(w http.ResponseWriter, r *http.Request) {
 	}
 	r.Body = io.NopCloser(bytes.NewReader(body))
 
+	request := &Request{Method: r.Method, Path: r.URL.EscapedPath(), Query: r.URL.RawQuery, Body: string(body), Header: r.Header.Clone()}
 	p.mu.Lock()
-	p.requests = append(p.requests, Request{
-		Method: r.Method, Path: r.URL.EscapedPath(), Query: r.URL.RawQuery, Body: string(body), Header: r.Header.Clone(),
-	})
+	p.requests = append(p.requests, request)
 	fault := p.fault
 	p.mu.Unlock()
-
 	if fault == nil {
-		p.forward(w, r)
-		return
+		fault = Chain()
 	}
-	fault(w, r, http.HandlerFunc(p.forward))
+
+	// The reply is held back, so that its status is on record before the client acts on it.
+	reply := httptest.NewRecorder()
+	fault(reply, r, http.HandlerFunc(p.forward))
+	promised, _ := strconv.Atoi(reply.Header().Get("Content-Length"))
+	if r.Context().Err() == nil && reply.Body.Len() >= promised {
+		p.mu.Lock()
+		request.Status = reply.Code
+		p.mu.Unlock()
+	}
+	maps.Copy(w.Header(), reply.Header())
+	w.WriteHeader(reply.Code)
+	_, _ = reply.Body.WriteTo(w)
 }
 
 // forward carries on when the client gives up, as a real server would.
