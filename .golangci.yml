@@ -37,13 +37,22 @@ linters:
           deny:
             - pkg: terraform-provider-kafka-connect/internal
               desc: connect and connectorconfig import nothing internal
+        reconcile:
+          list-mode: lax
+          files: ["**/internal/reconcile/**", "!$test"]
+          allow:
+            - terraform-provider-kafka-connect/internal/connect$
+            - terraform-provider-kafka-connect/internal/connectorconfig$
+          deny:
+            - pkg: terraform-provider-kafka-connect/internal
+              desc: reconcile imports nothing internal but connect and connectorconfig
         framework:
-          files: ["**/internal/**", "!**/internal/provider/**"]
+          files: ["**/internal/**", "**/cmd/**", "!**/internal/provider/**"]
           deny:
             - pkg: github.com/hashicorp/terraform-plugin-framework
               desc: only internal/provider and main know the plugin framework
         shipped-code:
-          files: ["$all", "!$test", "!**/internal/testcluster/**"]
+          files: ["$all", "!$test", "!**/internal/testcluster/**", "!**/cmd/**"]
           deny:
             - pkg: terraform-provider-kafka-connect/internal/testcluster
               desc: the provider binary must not contain the test cluster

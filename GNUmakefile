@@ -50,14 +50,14 @@ test-release: need-go need-cli need-cluster need-goreleaser
 	KAFKA_CONNECT_TEST_FULL=1 go test ./internal/release -count=1 $(TESTARGS)
 
 demo: need-go
-	@go run ./internal/testcluster/cmd/demo
+	@go run ./cmd/demo
 
 cluster: need-go
-	@go run ./internal/testcluster/cmd/cluster
+	@go run ./cmd/cluster
 
 # BENCH is a regexp of scenarios, and PEER a binary of Mongey/kafka-connect.
 bench: need-go need-cli
-	@go run ./internal/testcluster/cmd/bench -run '$(value BENCH)' -peer '$(PEER)' $(BENCHARGS)
+	@go run ./cmd/bench -run '$(value BENCH)' -peer '$(PEER)' $(BENCHARGS)
 
 has = command -v $(1) >/dev/null
 fail = { echo '$(1)' >&2; exit 1; }

@@ -33,7 +33,7 @@ func rollout(variants ...variant) func(*bench, context.Context) (*table, error) 
 	return func(b *bench, ctx context.Context) (*table, error) {
 		count := b.scaled(60)
 		for _, rival := range b.rivals[len(b.rivalRollouts):] {
-			times, err := b.rollOut(ctx, rival, variant{}, count)
+			times, err := b.rollOutWith(ctx, rival, variant{}, count)
 			if err != nil {
 				return nil, err
 			}
@@ -41,7 +41,7 @@ func rollout(variants ...variant) func(*bench, context.Context) (*table, error) 
 		}
 		rows := slices.Clone(b.rivalRollouts)
 		for _, v := range variants {
-			times, err := b.rollOut(ctx, b.ours, v, count)
+			times, err := b.rollOutWith(ctx, b.ours, v, count)
 			if err != nil {
 				return nil, err
 			}
@@ -69,36 +69,51 @@ func rollout(variants ...variant) func(*bench, context.Context) (*table, error) 
 	}
 }
 
-func (b *bench) rollOut(ctx context.Context, c contender, v variant, count int) (times rolloutTimes, err error) {
-	times.label = c.name
-	if c == b.ours {
-		times.label += ", " + v.String()
-	}
-	progress("  %s", times.label)
+// phase is one step of a rollout, as a command and as bare requests.
+type phase struct {
+	topic   string
+	command []string
+	bare    bareChange
+	took    *time.Duration
+}
+
+// rollOut takes a new fleet through the phases. run carries out one, and says how long that took.
+func (b *bench) rollOut(ctx context.Context, label string, v variant, count int, run func(phase, configs) (time.Duration, error)) (times rolloutTimes, err error) {
+	times.label = label
+	progress("  %s", label)
 	if _, err := b.stock(ctx, 0); err != nil {
 		return times, err
 	}
-	p, err := b.newProject(c, b.providerFor(v))
-	if err != nil {
-		return times, err
-	}
 	prefix := b.newName()
-	for _, phase := range []struct {
-		took    *time.Duration
-		topic   string
-		command []string
-	}{{&times.create, "before", apply}, {&times.update, "after", apply}, {&times.destroy, "after", destroy}} {
-		if *phase.took, err = p.timeOn(ctx, v.configuration(b.configs(prefix, count, phase.topic)), phase.command); err != nil {
-			return times, fmt.Errorf("%s: %w", times.label, err)
-		}
-		if c == b.noop {
-			continue
-		}
-		if err := b.rest(ctx, "RUNNING"); err != nil {
-			return times, err
+	create, update := v.bareChanges()
+	for _, step := range []phase{
+		{"before", apply, create, &times.create},
+		{"after", apply, update, &times.update},
+		{"after", destroy, bareDelete, &times.destroy},
+	} {
+		if *step.took, err = run(step, b.configs(prefix, count, step.topic)); err != nil {
+			return times, fmt.Errorf("%s: %w", label, err)
 		}
 	}
 	return times, nil
+}
+
+func (b *bench) rollOutWith(ctx context.Context, c contender, v variant, count int) (rolloutTimes, error) {
+	label := c.name
+	if c == b.ours {
+		label += ", " + v.String()
+	}
+	p, err := b.newProject(c, b.providerFor(v))
+	if err != nil {
+		return rolloutTimes{}, err
+	}
+	return b.rollOut(ctx, label, v, count, func(step phase, fleet configs) (time.Duration, error) {
+		took, err := p.timeOn(ctx, v.configuration(fleet), step.command)
+		if err != nil || c == b.noop {
+			return took, err
+		}
+		return took, b.rest(ctx, "RUNNING")
+	})
 }
 
 func (b *bench) providerFor(v variant) object {

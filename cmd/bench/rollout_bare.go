@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"fmt"
 	"net/http"
 	"time"
 
@@ -21,33 +20,19 @@ func (v variant) bareChanges() (create, update bareChange) {
 }
 
 // rollOutBare takes a variant's steps without Terraform or the provider. Its time is Connect's own, and the settling.
-func (b *bench) rollOutBare(ctx context.Context, v variant, count int) (times rolloutTimes, err error) {
-	times.label = "bare requests, " + v.String()
-	progress("  %s", times.label)
-	if _, err := b.stock(ctx, 0); err != nil {
-		return times, err
-	}
-	prefix := b.newName()
-	create, update := v.bareChanges()
-	for _, phase := range []struct {
-		change bareChange
-		took   *time.Duration
-		topic  string
-	}{{create, &times.create, "before"}, {update, &times.update, "after"}, {bareDelete, &times.destroy, "after"}} {
-		start, fleet := time.Now(), b.configs(prefix, count, phase.topic)
-		err := b.forEach(ctx, fleet, phase.change)
+func (b *bench) rollOutBare(ctx context.Context, v variant, count int) (rolloutTimes, error) {
+	return b.rollOut(ctx, "bare requests, "+v.String(), v, count, func(step phase, fleet configs) (time.Duration, error) {
+		start := time.Now()
+		err := b.forEach(ctx, fleet, step.bare)
 		if err == nil && v.gate { // Terraform reads a gate for a destroy too
 			err = b.bareGate(ctx)
 		}
+		took := time.Since(start)
 		if err != nil {
-			return times, fmt.Errorf("%s: %w", times.label, err)
+			return took, err
 		}
-		*phase.took = time.Since(start)
-		if err := b.rest(ctx, "RUNNING"); err != nil {
-			return times, err
-		}
-	}
-	return times, nil
+		return took, b.rest(ctx, "RUNNING")
+	})
 }
 
 func (b *bench) forEach(ctx context.Context, fleet configs, change bareChange) error {

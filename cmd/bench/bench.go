@@ -14,7 +14,7 @@ import (
 const (
 	workerCount = 3
 	binaryName  = "terraform-provider-kafka-connect"
-	ownPackage  = "./internal/testcluster/cmd/bench"
+	ownPackage  = "./cmd/bench"
 )
 
 // contender is a provider binary, alone in its folder.
