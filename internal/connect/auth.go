@@ -70,19 +70,16 @@ func tokenError(err error) *Error {
 	if !ok {
 		// The library has no error type for a success that it cannot use.
 		if text := err.Error(); strings.Contains(text, "missing access_token") || strings.Contains(text, "cannot parse") {
-			return &Error{Message: prefix + "the answer holds no token. Check token_url in oauth2", kind: ErrAccess, foreign: true}
+			return &Error{Message: prefix + "the answer holds no token. Check token_url in oauth2", kind: ErrAccess, notFromConnect: true}
 		}
 		failure := transportError(err)
 		failure.Message = prefix + failure.Message
-		if failure.retry == retryUnsure {
-			failure.retry = retryNotApplied
-		}
-		return failure
+		return failure.beforeSending()
 	}
 	status := refusal.Response.StatusCode
 	message := strings.TrimSpace(fmt.Sprintf("%sthe token endpoint answered %d %s", prefix, status, refusal.ErrorCode))
 	if status >= http.StatusInternalServerError || status == http.StatusTooManyRequests {
-		return &Error{Message: message, retry: retryNotApplied, foreign: true}
+		return &Error{Message: message, retry: retryNotApplied, notFromConnect: true}
 	}
-	return &Error{Message: message + ". Check token_url, client_id, client_secret and scopes in oauth2", kind: ErrAccess, foreign: true}
+	return &Error{Message: message + ". Check token_url, client_id, client_secret and scopes in oauth2", kind: ErrAccess, notFromConnect: true}
 }

@@ -46,7 +46,7 @@ func replyError(resp *http.Response, body []byte) *Error {
 		Status  string `json:"status"` // only in the answers of /health
 		Message string `json:"message"`
 	}
-	e.foreign = json.Unmarshal(body, &answer) != nil ||
+	e.notFromConnect = json.Unmarshal(body, &answer) != nil ||
 		(answer.Code == 0 && answer.Status != "starting" && answer.Status != "unhealthy")
 	e.Message, _, _ = strings.Cut(answer.Message, "\nYou can also find the above list of errors")
 	if e.Message == "" {
@@ -65,8 +65,8 @@ func replyError(resp *http.Response, body []byte) *Error {
 	case http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout:
 		e.retry = retryUnsure
 	}
-	if e.foreign {
-		explainForeign(e, resp, body)
+	if e.notFromConnect {
+		explainOtherServer(e, resp, body)
 		return e
 	}
 	// A read can trip over a concurrent write inside the worker, whose exception has no message.
@@ -82,8 +82,8 @@ func replyError(resp *http.Response, body []byte) *Error {
 	return e
 }
 
-// explainForeign describes a reply from Jetty or a gateway without quoting its page.
-func explainForeign(e *Error, resp *http.Response, body []byte) {
+// explainOtherServer describes a reply from Jetty or a gateway without quoting its page.
+func explainOtherServer(e *Error, resp *http.Response, body []byte) {
 	switch location, err := resp.Location(); {
 	case err == nil && e.StatusCode < http.StatusBadRequest:
 		e.kind = ErrAccess
@@ -106,14 +106,11 @@ func explainForeign(e *Error, resp *http.Response, body []byte) {
 
 // decodeError classifies a success whose body is not what was asked for.
 func decodeError(resp *http.Response, body []byte) *Error {
-	e := &Error{StatusCode: resp.StatusCode, foreign: true}
 	if len(body) == 0 || isCutShort(body) {
-		e.retry, e.Message = retryUnsure, cutShort
-		return e
+		return &Error{StatusCode: resp.StatusCode, Message: cutShort, retry: retryUnsure, notFromConnect: true}
 	}
-	e.kind = ErrAccess
-	e.Message = "the answer is a login page or something else that is not Kafka Connect's JSON. Check url and the credentials"
-	return e
+	const message = "the answer is a login page or something else that is not Kafka Connect's JSON. Check url and the credentials"
+	return &Error{StatusCode: resp.StatusCode, Message: message, kind: ErrAccess, notFromConnect: true}
 }
 
 const cutShort = "the reply was cut short"
@@ -129,9 +126,9 @@ func transportError(err error) *Error {
 		return failure
 	}
 	if wrapped, ok := errors.AsType[*url.Error](err); ok {
-		err = wrapped.Err
+		return transportError(wrapped.Err)
 	}
-	e := &Error{Message: err.Error(), kind: ErrAccess, foreign: true}
+	e := &Error{Message: err.Error(), kind: ErrAccess, notFromConnect: true}
 	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
 	tooLarge, _ := errors.AsType[*http.MaxBytesError](err)
 	op, _ := errors.AsType[*net.OpError](err)

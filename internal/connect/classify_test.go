@@ -83,7 +83,7 @@ func TestClassification(t *testing.T) {
 	for name, test := range tests {
 		t.Run(name, func(t *testing.T) {
 			c, w := scripted(t, script{getOrders: {test.answer}})
-			err := c.do(bounded(t), request{method: http.MethodGet, path: "/connectors/orders", reply: &Info{}, once: true})
+			err := c.do(bounded(t), request{method: http.MethodGet, path: "/connectors/orders", reply: &Info{}, noRetry: true})
 			failure, ok := errors.AsType[*Error](err)
 			if !ok {
 				t.Fatalf("got %v, want an *Error", err)

@@ -3,6 +3,7 @@
 package connect
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -25,6 +26,7 @@ const (
 	checkTimeout    = 2 * time.Second
 	maxRedirects    = 5
 	maxIdleConns    = 128
+	maxReplyBytes   = 256 << 20
 )
 
 // Config says where a cluster is and how to get in.
@@ -47,31 +49,25 @@ type Config struct {
 
 // Client talks to one Connect cluster. It is safe for concurrent use.
 type Client struct {
-	config   Config
-	http     *http.Client
-	workers  *workers
-	turns    *turns
-	maxReply int64
+	config    Config
+	http      *http.Client
+	workers   *workers
+	pauseLock *pauseLock
+	maxReply  int64
 }
 
 // New returns a client. It makes no request.
 func New(config Config) *Client {
-	if config.RequestTimeout == 0 {
-		config.RequestTimeout = DefaultRequestTimeout
-	}
-	if config.Patience == 0 {
-		config.Patience = defaultPatience
-	}
+	config.RequestTimeout = cmp.Or(config.RequestTimeout, DefaultRequestTimeout)
+	config.Patience = cmp.Or(config.Patience, defaultPatience)
 	client := newHTTPClient(config.TLS, config.RequestTimeout)
-	if config.Transport != nil {
-		client.Transport = config.Transport
-	}
+	client.Transport = cmp.Or(config.Transport, client.Transport)
 	return &Client{
-		config:   config,
-		workers:  newWorkers(config.URLs),
-		http:     client,
-		turns:    newTurns(len(config.URLs)),
-		maxReply: maxReplyBytes,
+		config:    config,
+		workers:   newWorkers(config.URLs),
+		http:      client,
+		pauseLock: newPauseLock(len(config.URLs)),
+		maxReply:  maxReplyBytes,
 	}
 }
 
@@ -128,12 +124,20 @@ func (c *Client) Workers() []*Client {
 	for i := range clients {
 		config := c.config
 		config.URLs = c.config.URLs[i : i+1]
-		clients[i] = &Client{config: config, http: c.http, workers: newWorkers(config.URLs), turns: c.turns, maxReply: c.maxReply}
+		clients[i] = &Client{config: config, http: c.http, workers: newWorkers(config.URLs), pauseLock: c.pauseLock, maxReply: c.maxReply}
 	}
 	return clients
 }
 
 // URL is the address in use.
-func (c *Client) URL() string {
-	return c.workers.current().base
+func (c *Client) URL() string { return c.workers.inUse.Load().base }
+
+// Sleep waits, or returns the error of Ended.
+func (c *Client) Sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return c.Ended(ctx)
+	case <-time.After(d):
+		return nil
+	}
 }

@@ -13,12 +13,8 @@ import (
 	"unicode"
 )
 
-const (
-	// lagAllowance separates two reads that must agree, since a follower can lag behind the leader.
-	lagAllowance = 300 * time.Millisecond
-	// readBackTimeout bounds the last look at a write whose outcome is unknown.
-	readBackTimeout = 5 * time.Second
-)
+// lagAllowance separates two reads that must agree, since a follower can lag behind the leader.
+const lagAllowance = 300 * time.Millisecond
 
 // Connector types.
 const (
@@ -63,7 +59,7 @@ func CheckName(name string) error {
 // ListStarted returns every connector that has a status, in one request.
 func (c *Client) ListStarted(ctx context.Context) (map[string]Connector, error) {
 	connectors, err := c.listExpanded(ctx, "info", "status")
-	c.turns.noteWorkers(connectors)
+	c.pauseLock.noteWorkers(connectors)
 	return connectors, err
 }
 
@@ -132,101 +128,6 @@ func (c *Client) Exists(ctx context.Context, name string) (bool, error) {
 
 func (c *Client) readConnector(ctx context.Context, name string) (*Info, error) {
 	return get[*Info](ctx, c, path("connectors", name))
-}
-
-func get[T any](ctx context.Context, c *Client, path string) (T, error) {
-	var reply T
-	err := c.do(ctx, request{method: http.MethodGet, path: path, reply: &reply})
-	return reply, err
-}
-
-// Sleep waits, or returns the error of Ended.
-func (c *Client) Sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-ctx.Done():
-		return c.Ended(ctx)
-	case <-time.After(d):
-		return nil
-	}
-}
-
-// ConfigWrite is a config to store.
-type ConfigWrite struct {
-	Name   string
-	Config map[string]string
-	// Matches tells whether a config read back after a lost reply is this one.
-	Matches func(stored map[string]string) bool
-}
-
-// CreateConnector stores a new connector in the given state, and never overwrites one.
-func (c *Client) CreateConnector(ctx context.Context, write ConfigWrite, state State) (*Info, error) {
-	body := map[string]any{"name": write.Name, "config": write.Config}
-	if state != Running {
-		body["initial_state"] = state
-	}
-	return c.writeConfig(ctx, write, request{method: http.MethodPost, path: "/connectors", body: body})
-}
-
-// UpdateConnector replaces a connector's config.
-func (c *Client) UpdateConnector(ctx context.Context, write ConfigWrite) (*Info, error) {
-	// A masked value reads the same before and after, so only the very values sent prove a write.
-	matches := write.Matches
-	write.Matches = func(stored map[string]string) bool {
-		for key, value := range write.Config {
-			if stored[key] != value {
-				return false
-			}
-		}
-		return matches(stored)
-	}
-	return c.writeConfig(ctx, write, request{method: http.MethodPut, path: path("connectors", write.Name, "config"), body: write.Config})
-}
-
-// writeConfig returns the stored connector whenever it is known to be stored,
-// which includes ErrStoredButFailed.
-func (c *Client) writeConfig(ctx context.Context, write ConfigWrite, req request) (*Info, error) {
-	info := &Info{}
-	req.reply, req.write, req.forLeader = info, true, true
-	req.applied = func(ctx context.Context) bool {
-		stored, err := c.readConnector(ctx, write.Name)
-		if err != nil || !write.Matches(stored.Config) {
-			return false
-		}
-		*info = *stored
-		return true
-	}
-	err := c.do(ctx, req)
-	if err == nil {
-		return info, nil
-	}
-
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), readBackTimeout)
-	defer cancel()
-	switch {
-	case errors.Is(err, ErrStoredButFailed):
-		req.applied(ctx)
-		return info, err
-	case errors.Is(err, ErrOutcomeUnknown) && c.Sleep(ctx, lagAllowance) == nil && req.applied(ctx):
-		return info, nil
-	}
-	return nil, err
-}
-
-// DeleteConnector succeeds once the connector is gone, whoever deleted it.
-func (c *Client) DeleteConnector(ctx context.Context, name string) error {
-	for {
-		err := c.do(ctx, request{method: http.MethodDelete, path: path("connectors", name), write: true, forLeader: true})
-		if !errors.Is(err, ErrNotFound) {
-			return err
-		}
-		// A standalone worker says this before it has loaded its files, too.
-		if err := c.catchUp(ctx, false); err != nil {
-			return err
-		}
-		if exists, err := c.Exists(ctx, name); !exists {
-			return err
-		}
-	}
 }
 
 // TaskConfigs returns the stored config of each task, by task ID.

@@ -52,10 +52,9 @@ type Error struct {
 	StatusCode int
 	Message    string
 
-	kind  error
-	retry retryClass
-	// foreign is set when it was not Connect that answered.
-	foreign bool
+	kind           error
+	retry          retryClass
+	notFromConnect bool
 }
 
 func (e *Error) Error() string {
@@ -67,6 +66,14 @@ func (e *Error) Error() string {
 
 // Unwrap returns the kind of failure, if it has one.
 func (e *Error) Unwrap() error { return e.kind }
+
+// beforeSending is for the failure of a step before a request, which then cannot have been applied.
+func (e *Error) beforeSending() *Error {
+	if e.retry == retryUnsure {
+		e.retry = retryNotApplied
+	}
+	return e
+}
 
 // endedError explains an ended context by the failure that was being retried.
 type endedError struct{ cause, last error }

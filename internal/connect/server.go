@@ -2,7 +2,6 @@ package connect
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 	"strings"
@@ -47,7 +46,7 @@ func (s ServerInfo) supports(feature Feature) bool {
 
 // ServerInfo describes the worker in use. It asks each worker once.
 func (c *Client) ServerInfo(ctx context.Context) (*ServerInfo, error) {
-	if info := c.workers.serverInfo(c.workers.current()); info != nil {
+	if info := c.workers.inUse.Load().info.Load(); info != nil {
 		return info, nil
 	}
 	info := &ServerInfo{}
@@ -55,7 +54,7 @@ func (c *Client) ServerInfo(ctx context.Context) (*ServerInfo, error) {
 	if err != nil {
 		return nil, err
 	}
-	c.workers.setServerInfo(w, info)
+	w.info.Store(info)
 	return info, nil
 }
 
@@ -74,13 +73,13 @@ func (c *Client) verifyCluster(ctx context.Context, w *worker) *Error {
 	if c.config.KafkaClusterID == "" {
 		return nil
 	}
-	info := c.workers.serverInfo(w)
+	info := w.info.Load()
 	if info == nil {
 		info = &ServerInfo{}
-		if _, failure := c.attempt(ctx, w, request{method: http.MethodGet, path: "/", reply: info}, nil); failure != nil { //nolint:bodyclose // attempt has closed it
+		if failure := c.getOnce(ctx, w, "/", info); failure != nil {
 			return failure
 		}
-		c.workers.setServerInfo(w, info)
+		w.info.Store(info)
 	}
 	if info.KafkaClusterID == c.config.KafkaClusterID {
 		return nil
@@ -88,60 +87,4 @@ func (c *Client) verifyCluster(ctx context.Context, w *worker) *Error {
 	return &Error{Request: w.base, kind: ErrAccess, Message: fmt.Sprintf(
 		"this worker belongs to Kafka cluster %q, but kafka_cluster_id is %q. Check url and failover_urls",
 		info.KafkaClusterID, c.config.KafkaClusterID)}
-}
-
-// probeName is asked for only to wait for the worker's herder; it need not exist.
-const probeName = "terraform-provider-kafka-connect-probe"
-
-// catchUp returns once the worker in use has read all stored configs. Until
-// then, a starting worker lists only some connectors and says nothing of it.
-func (c *Client) catchUp(ctx context.Context, tryOnce bool) error {
-	if c.workers.isCaughtUp(c.workers.current()) {
-		return nil
-	}
-	w, healthErr := c.health(ctx, tryOnce)
-	if healthErr != nil {
-		var err error
-		if w, err = c.probe(ctx, tryOnce); err != nil {
-			return err
-		}
-		if !errors.Is(healthErr, errNoRoute) { // the worker may have been starting the first time
-			if _, err := c.health(ctx, tryOnce); isNotReady(err) {
-				return err
-			}
-		}
-	}
-	c.workers.setCaughtUp(w)
-	return nil
-}
-
-// health is the only call that waits for a standalone worker's connector files,
-// but Kafka before 3.9 lacks it and a gateway may keep its path for itself.
-func (c *Client) health(ctx context.Context, tryOnce bool) (*worker, error) {
-	var health struct{ Status string }
-	w, err := c.send(ctx, request{method: http.MethodGet, path: "/health", reply: &health, optional: true, once: tryOnce})
-	if err == nil && health.Status != "healthy" {
-		err = errNoRoute
-	}
-	return w, err
-}
-
-// isNotReady tells a worker that has yet to pass /health from one that cannot be asked.
-func isNotReady(err error) bool {
-	if failure, ok := errors.AsType[*Error](err); ok {
-		return !failure.foreign && failure.retry != retryNever
-	}
-	return err != nil && !errors.Is(err, errNoRoute)
-}
-
-// probe makes a call that a distributed worker holds back until it has caught up.
-func (c *Client) probe(ctx context.Context, tryOnce bool) (*worker, error) {
-	w, err := c.send(ctx, request{method: http.MethodGet, path: path("connectors", probeName), once: tryOnce})
-	switch {
-	case errors.Is(err, ErrNotFound), errors.Is(err, ErrForbidden):
-		return w, nil
-	case errors.Is(err, errNoRoute):
-		return w, &Error{Request: w.base, kind: ErrAccess, Message: "Kafka Connect has no API under this path. Remove or correct the path in url"}
-	}
-	return w, err
 }

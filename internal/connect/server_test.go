@@ -59,7 +59,7 @@ func TestOneAttemptToCatchUp(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			c, _ := scripted(t, test.script)
 			expectText(t, c.catchUp(bounded(t), true), test.text)
-			if c.workers.isCaughtUp(c.workers.current()) {
+			if c.workers.isCaughtUp(c.workers.inUse.Load()) {
 				t.Error("the worker counts as caught up")
 			}
 		})

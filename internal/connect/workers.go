@@ -6,28 +6,29 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
 // caughtUpFor is how long a worker may be silent before it could have restarted unseen.
 const caughtUpFor = 5 * time.Second
 
-// worker is one configured address. Its other fields belong to workers.mu.
+// worker is one configured address.
 type worker struct {
 	base string
+	info atomic.Pointer[ServerInfo]
 
-	info       *ServerInfo
+	// These belong to workers.mu.
 	lastAnswer time.Time
 	caughtUp   bool
 }
 
 // workers remembers what the configured addresses have done so far.
 type workers struct {
-	all []*worker
+	all                 []*worker
+	inUse, likelyLeader atomic.Pointer[worker]
 
 	mu           sync.Mutex
-	inUse        *worker
-	leader       *worker // a guess
 	everAnswered bool
 	firstFailure time.Time
 	failure      error
@@ -40,20 +41,9 @@ func newWorkers(urls []*url.URL) *workers {
 		bare.User = nil
 		ws.all = append(ws.all, &worker{base: strings.TrimRight(bare.String(), "/")})
 	}
-	ws.inUse, ws.leader = ws.all[0], ws.all[0]
+	ws.inUse.Store(ws.all[0])
+	ws.likelyLeader.Store(ws.all[0])
 	return ws
-}
-
-func (ws *workers) current() *worker {
-	ws.mu.Lock()
-	defer ws.mu.Unlock()
-	return ws.inUse
-}
-
-func (ws *workers) likelyLeader() *worker {
-	ws.mu.Lock()
-	defer ws.mu.Unlock()
-	return ws.leader
 }
 
 func (ws *workers) after(w *worker) *worker {
@@ -68,9 +58,9 @@ func (ws *workers) record(w *worker, sent time.Time, failure *Error) {
 	if failure != nil && failure.retry != retryNever {
 		ws.failure = failure
 	}
-	gone := failure != nil && failure.foreign
-	if w == ws.leader && (gone || (failure != nil && errors.Is(failure, errNotLeader))) {
-		ws.leader = ws.after(w)
+	gone := failure != nil && failure.notFromConnect
+	if gone || (failure != nil && errors.Is(failure, errNotLeader)) {
+		ws.likelyLeader.CompareAndSwap(w, ws.after(w))
 	}
 	if !gone {
 		w.caughtUp = w.caughtUp && sent.Sub(w.lastAnswer) < caughtUpFor
@@ -78,16 +68,15 @@ func (ws *workers) record(w *worker, sent time.Time, failure *Error) {
 		return
 	}
 	w.caughtUp = false
-	if w == ws.inUse && failure.retry != retryNever {
-		ws.inUse = ws.after(w)
+	if failure.retry != retryNever {
+		ws.inUse.CompareAndSwap(w, ws.after(w))
 	}
 	if ws.firstFailure.IsZero() {
 		ws.firstFailure = time.Now()
 	}
 }
 
-// hopeless reports whether nothing has answered as Connect for the whole of patience.
-func (ws *workers) hopeless(patience time.Duration) bool {
+func (ws *workers) neverAnsweredIn(patience time.Duration) bool {
 	ws.mu.Lock()
 	defer ws.mu.Unlock()
 	return !ws.everAnswered && !ws.firstFailure.IsZero() && time.Since(ws.firstFailure) >= patience
@@ -115,16 +104,4 @@ func (ws *workers) setCaughtUp(w *worker) {
 	ws.mu.Lock()
 	defer ws.mu.Unlock()
 	w.caughtUp, w.lastAnswer = true, time.Now()
-}
-
-func (ws *workers) serverInfo(w *worker) *ServerInfo {
-	ws.mu.Lock()
-	defer ws.mu.Unlock()
-	return w.info
-}
-
-func (ws *workers) setServerInfo(w *worker, info *ServerInfo) {
-	ws.mu.Lock()
-	defer ws.mu.Unlock()
-	w.info = info
 }

@@ -75,7 +75,7 @@ func TestPatienceStartsAtFirstUse(t *testing.T) {
 	c := newClient(t, Config{Patience: time.Nanosecond}, downURL)
 	_, accessErr := c.CheckAccess(bounded(t))
 	expectError(t, accessErr, nil)
-	if c.workers.hopeless(0) {
+	if c.workers.neverAnsweredIn(0) {
 		t.Error("the access check used up the patience")
 	}
 }

@@ -13,16 +13,16 @@ import (
 func TestAPauseNeverMeetsAnotherWrite(t *testing.T) {
 	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
-		turns := newTurns(1)
+		lock := newPauseLock(1)
 		var inFlight, pauses atomic.Int64
 		send := func(req request, takes time.Duration) {
-			done, err := turns.take(t.Context(), req, func(context.Context) { time.Sleep(time.Second) })
+			done, err := lock.acquire(t.Context(), req, func() { time.Sleep(time.Second) })
 			if err != nil {
 				t.Error(err)
 				return
 			}
 			defer done(true)
-			if req.alone != "" {
+			if req.pausesOrResumes != "" {
 				pauses.Add(1)
 				defer pauses.Add(-1)
 			}
@@ -35,7 +35,7 @@ func TestAPauseNeverMeetsAnotherWrite(t *testing.T) {
 		var group sync.WaitGroup
 		for range 100 {
 			group.Go(func() { send(request{write: true}, 90*time.Second) })
-			group.Go(func() { send(request{write: true, alone: "/connectors/orders"}, time.Millisecond) })
+			group.Go(func() { send(request{write: true, pausesOrResumes: "orders"}, time.Millisecond) })
 		}
 		group.Wait()
 	})
@@ -44,7 +44,7 @@ func TestAPauseNeverMeetsAnotherWrite(t *testing.T) {
 func TestAWriteThatAwaitsItsTurnIsNotSentAfterAnInterrupt(t *testing.T) {
 	t.Parallel()
 	c, w := scripted(t, script{})
-	done, err := c.turns.take(t.Context(), request{write: true, alone: "/connectors/other"}, nil)
+	done, err := c.pauseLock.acquire(t.Context(), request{write: true, pausesOrResumes: "other"}, nil)
 	expectError(t, err, nil)
 	ctx, interrupt := testContext(t)
 	time.AfterFunc(50*time.Millisecond, func() { interrupt(); done(true) })
