@@ -3,6 +3,8 @@ package connect
 import (
 	"context"
 	"errors"
+	"net/http"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -55,4 +57,56 @@ func TestAWriteThatAwaitsItsTurnIsNotSentAfterAnInterrupt(t *testing.T) {
 		t.Errorf("nothing was sent, so the outcome is known: %v", err)
 	}
 	w.expect(t)
+}
+
+func TestWhatWaitsForAPause(t *testing.T) {
+	t.Parallel()
+	const (
+		pause   = "PUT /connectors/orders/pause"
+		offsets = "GET /connectors/orders/offsets"
+		status  = "GET /connectors/orders/status"
+	)
+	for name, test := range map[string]struct {
+		taskWorker string
+		want       []string
+	}{
+		"lone worker": {"a", []string{pause, status, "paused", offsets, getOrders, pause, "paused"}},
+		"two workers": {"b", []string{pause, offsets, status, "paused", pause, "paused"}},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			var mu sync.Mutex
+			var events []string
+			note := func(event string) {
+				mu.Lock()
+				defer mu.Unlock()
+				events = append(events, event)
+			}
+			c := inMemory(func(w http.ResponseWriter, r *http.Request) {
+				line := r.Method + " " + r.URL.Path
+				if note(line); line == pause {
+					time.Sleep(time.Second)
+					note("paused")
+				}
+				answer(200, "{}")(w, r)
+			})
+			c.pauseLock.noteWorkers(map[string]Connector{"orders": {Status: &Status{
+				Connector: InstanceStatus{WorkerID: "a"}, Tasks: []TaskStatus{{InstanceStatus: InstanceStatus{WorkerID: test.taskWorker}}},
+			}}})
+
+			var group sync.WaitGroup
+			for _, call := range []func(){
+				func() { _ = c.SetState(t.Context(), "orders", Paused) },
+				func() { _, _ = c.Offsets(t.Context(), "orders") },
+				func() { _, _ = c.Status(t.Context(), "orders") },
+			} {
+				group.Go(call)
+				synctest.Wait()
+			}
+			group.Wait()
+			expectError(t, c.SetState(t.Context(), "orders", Paused), nil)
+			if !slices.Equal(events, test.want) {
+				t.Errorf("%s:\n got %q\nwant %q", name, events, test.want)
+			}
+		})
+	}
 }

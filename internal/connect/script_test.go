@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
 	"slices"
 	"strings"
 	"sync"
@@ -198,4 +199,19 @@ func expectText(t *testing.T, err error, fragments ...string) {
 	if err != nil && strings.Contains(err.Error(), "<html") {
 		t.Errorf("error quotes a page: %v", err)
 	}
+}
+
+// handlerTransport takes the place of the network, as testing/synctest needs.
+type handlerTransport http.HandlerFunc
+
+func (h handlerTransport) RoundTrip(req *http.Request) (*http.Response, error) {
+	recorder := httptest.NewRecorder()
+	h(recorder, req)
+	resp := recorder.Result()
+	resp.Request = req
+	return resp, nil
+}
+
+func inMemory(handler handlerTransport) *Client {
+	return New(Config{URLs: []*url.URL{{Scheme: "http", Host: "connect.test"}}, Transport: handler})
 }

@@ -65,3 +65,11 @@ func TestOneAttemptToCatchUp(t *testing.T) {
 		})
 	}
 }
+
+func TestALostClusterCheckLeavesNoWriteInDoubt(t *testing.T) {
+	t.Parallel()
+	w := newWorker(t, script{"GET /": {drop, root("4.3.1", "prod")}, postOrders: {found}})
+	_, err := newClient(t, Config{KafkaClusterID: "prod"}, w.URL).CreateConnector(bounded(t), ordersWrite, Running)
+	expectError(t, err, nil)
+	w.expect(t, "GET /", "GET /", postOrders)
+}

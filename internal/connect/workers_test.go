@@ -1,8 +1,10 @@
 package connect
 
 import (
+	"errors"
 	"net/http"
 	"testing"
+	"testing/synctest"
 	"time"
 )
 
@@ -99,4 +101,32 @@ func TestWorkersNeverFailOver(t *testing.T) {
 	_, err = workers[1].Connector(bounded(t), "orders")
 	expectError(t, err, nil)
 	up.expect(t, getOrders)
+}
+
+func TestAWorkerThatWasSilentMustCatchUpAgain(t *testing.T) {
+	t.Parallel()
+	synctest.Test(t, func(t *testing.T) {
+		checks := 0
+		c := inMemory(func(w http.ResponseWriter, r *http.Request) {
+			if r.URL.Path != "/health" {
+				answer(200, "{}")(w, r)
+				return
+			}
+			checks++
+			healthy(w, r)
+		})
+		for _, step := range []struct {
+			silence time.Duration
+			checks  int
+		}{{0, 1}, {caughtUpFor / 2, 1}, {caughtUpFor, 2}} {
+			time.Sleep(step.silence)
+			// An answer to another request does not show that the worker has caught up.
+			_, statusErr := c.Status(t.Context(), "orders")
+			_, listErr := c.ListStarted(t.Context())
+			expectError(t, errors.Join(statusErr, listErr), nil)
+			if checks != step.checks {
+				t.Errorf("after %s: %d health checks, want %d", step.silence, checks, step.checks)
+			}
+		}
+	})
 }
