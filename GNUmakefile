@@ -5,7 +5,8 @@ PLUGIN_DIR ?= $(HOME)/.terraform.d/plugins
 
 BINARY := terraform-provider-kafka-connect
 BUILD := go build -ldflags '-X main.version=$(VERSION)'
-TEST := TF_ACC=1 go test ./... -timeout 30m -parallel 12
+# Go would reuse a result from another CLI or Kafka, since it does not see what TestMain reads.
+TEST := TF_ACC=1 go test ./... -count=1 -timeout 30m -parallel 12
 DOCS := go -C tools tool tfplugindocs
 DOCS_FLAGS := --provider-dir .. --provider-name kafka-connect
 ADDRESSED := README.md examples templates
