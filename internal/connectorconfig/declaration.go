@@ -53,7 +53,7 @@ func (d Declaration) Ignores(key string) bool {
 
 // Undeclared returns the sorted keys of live that are neither declared nor ignored.
 func (d Declaration) Undeclared(live map[string]string) []string {
-	return slices.DeleteFunc(sortedKeys(live), func(key string) bool {
+	return slices.DeleteFunc(Keys(live), func(key string) bool {
 		return d.Declares(key) || d.Ignores(key) || isInternal(key)
 	})
 }
@@ -92,4 +92,5 @@ func has(m map[string]string, key string) bool {
 	return ok
 }
 
-func sortedKeys(m map[string]string) []string { return slices.Sorted(maps.Keys(m)) }
+// Keys returns the keys of a config, sorted.
+func Keys(m map[string]string) []string { return slices.Sorted(maps.Keys(m)) }

@@ -50,7 +50,7 @@ func (p PasswordKeys) IsSecret(key, value string) bool {
 
 // SecretKeys returns the sorted keys of config that hold a secret in the clear.
 func (p PasswordKeys) SecretKeys(config map[string]string) []string {
-	return slices.DeleteFunc(sortedKeys(config), func(key string) bool { return !p.IsSecret(key, config[key]) })
+	return slices.DeleteFunc(Keys(config), func(key string) bool { return !p.IsSecret(key, config[key]) })
 }
 
 // IsSecretKey reports whether a key's name says that its value is a secret.

@@ -44,7 +44,7 @@ func ArrivedKeys(config map[string]string, keys []string, tasks map[int]map[stri
 func AllStaleKeys(config map[string]string, tasks map[int]map[string]string) []string {
 	var suspects []string
 	for _, task := range tasks {
-		differing := slices.DeleteFunc(sortedKeys(config), func(key string) bool { return agrees(task, config, key) })
+		differing := slices.DeleteFunc(Keys(config), func(key string) bool { return agrees(task, config, key) })
 		if len(differing) > len(config)/2 {
 			return nil
 		}

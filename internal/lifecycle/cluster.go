@@ -20,7 +20,7 @@ type Cluster struct {
 	restarting sync.Map
 
 	mu         sync.Mutex
-	memories   map[string]*memory
+	connectors map[string]*perConnector
 	pluginKeys map[string]*pluginKeys
 }
 
@@ -30,7 +30,7 @@ func NewCluster(client *connect.Client, credentials []string) *Cluster {
 		client:      client,
 		credentials: credentials,
 		poller:      &poller{client: client},
-		memories:    map[string]*memory{},
+		connectors:  map[string]*perConnector{},
 		pluginKeys:  map[string]*pluginKeys{},
 	}
 }
@@ -48,66 +48,22 @@ func (c *Cluster) Open(ctx context.Context) error {
 // Client is for reads that need no procedure.
 func (c *Cluster) Client() *connect.Client { return c.client }
 
-// Observer hears what an operation has to say besides its result. It must
-// pass the text through the connector's Redactor.
-type Observer interface {
-	Warn(summary, detail string)
-	Progress(message string)
-}
-
-// Connector is one operation's handle on a connector, which need not exist.
-type Connector struct {
-	*memory
-	name     string
-	cluster  *Cluster
-	client   *connect.Client
-	observer Observer
-	// restarted is set once a restart has shown in the statuses.
-	restarted bool
-}
-
 // Connector returns a handle that reports to observer.
 func (c *Cluster) Connector(name string, observer Observer) *Connector {
-	return &Connector{memory: c.memory(name), name: name, cluster: c, client: c.client, observer: observer}
+	return &Connector{perConnector: c.sharedFor(name), name: name, cluster: c, client: c.client, observer: observer}
 }
 
 // Redactor knows the secrets met so far in work on the named connector.
 func (c *Cluster) Redactor(name string) *connectorconfig.Redactor {
-	return &c.memory(name).redactor
+	return &c.sharedFor(name).redactor
 }
 
-func (c *Cluster) memory(name string) *memory {
+func (c *Cluster) sharedFor(name string) *perConnector {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.memories[name] == nil {
-		c.memories[name] = &memory{busy: make(chan struct{}, 1)}
-		c.memories[name].redactor.AddValues(c.credentials...)
+	if c.connectors[name] == nil {
+		c.connectors[name] = &perConnector{busy: make(chan struct{}, 1)}
+		c.connectors[name].redactor.AddValues(c.credentials...)
 	}
-	return c.memories[name]
-}
-
-// Cached returns the connector as the run's shared list has it. It returns
-// connect.ErrNotFound only once Connect has confirmed that.
-func (c *Connector) Cached(ctx context.Context) (connect.Connector, error) {
-	return c.lookUp(ctx, c.cluster.poller.latest)
-}
-
-// Current is like Cached, from a list requested after the call.
-func (c *Connector) Current(ctx context.Context) (connect.Connector, error) {
-	return c.lookUp(ctx, c.cluster.poller.next)
-}
-
-func (c *Connector) lookUp(ctx context.Context, list func(context.Context) (snapshot, error)) (connect.Connector, error) {
-	connectors, err := list(ctx)
-	if err != nil {
-		return connect.Connector{}, err
-	}
-	live, listed := connectors[c.name]
-	if !listed {
-		if live.Info, err = c.client.Connector(ctx, c.name); err != nil {
-			return connect.Connector{}, err
-		}
-	}
-	c.redactor.AddConfig(live.Info.Config, nil)
-	return live, nil
+	return c.connectors[name]
 }

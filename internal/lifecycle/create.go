@@ -7,6 +7,7 @@ import (
 
 	"terraform-provider-kafka-connect/internal/connect"
 	"terraform-provider-kafka-connect/internal/connectorconfig"
+	"terraform-provider-kafka-connect/internal/reconcile"
 )
 
 // Creation is a connector to create.
@@ -14,9 +15,9 @@ type Creation struct {
 	Declaration connectorconfig.Declaration
 	// State is Running if empty.
 	State connect.State
-	Wait  Wait
+	Wait  reconcile.Wait
 	// Seed or OffsetsFrom, the name of another connector, gives offsets to start from.
-	Seed        OffsetMove
+	Seed        reconcile.OffsetMove
 	OffsetsFrom string
 }
 
@@ -55,11 +56,11 @@ func (c *Connector) Create(ctx context.Context, n Creation) (*connect.Info, erro
 	if err != nil || !n.Wait.Enabled {
 		return info, err
 	}
-	g := goal{state: n.State, settle: n.Wait.Settle}
+	goal := reconcile.Goal{State: n.State, Settle: n.Wait.Settle}
 	if leftover && n.State == connect.Running {
-		return info, c.proveConfig(ctx, connectorconfig.Write{}, g)
+		goal.Write, goal.Restart = &connectorconfig.Write{}, &reconcile.RestartAll
 	}
-	return info, c.awaitState(ctx, g, connect.Connector{Info: info})
+	return info, c.prove(ctx, goal, nil)
 }
 
 // claimName makes sure that the name is free, so that a config read back after
@@ -109,8 +110,8 @@ func (c *Connector) explainWrite(ctx context.Context, config map[string]string, 
 	}
 	c.learnSecrets(ctx, config)
 	if errors.Is(err, connect.ErrStoredButFailed) {
-		if live, lookupErr := c.Current(ctx); lookupErr == nil && HasFailure(live) {
-			return &UnhealthyError{Detail: c.Describe(ctx, live).Failures()}
+		if live, lookupErr := c.Current(ctx); lookupErr == nil && reconcile.HasFailure(live) {
+			return &UnhealthyError{c.Describe(ctx, live).Failures(), reconcile.Failed}
 		}
 	}
 	return err

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"terraform-provider-kafka-connect/internal/connect"
+	"terraform-provider-kafka-connect/internal/reconcile"
 )
 
 // Delete removes the connector, and its offsets if asked to. What is already gone is a success.
@@ -30,7 +31,7 @@ func (c *Connector) Delete(ctx context.Context, resetOffsets bool) error {
 
 // resetBeforeDelete leaves the connector stopped, so that it reads nothing again.
 func (c *Connector) resetBeforeDelete(ctx context.Context) error {
-	moved, stopped, err := c.stopAndMove(ctx, OffsetMove{Reset: true})
+	moved, stopped, err := c.stopAndMove(ctx, reconcile.OffsetMove{Reset: true})
 	switch {
 	case errors.Is(err, connect.ErrNotFound):
 		c.observer.Warn("Offsets were not reset", fmt.Sprintf("Connector %q was already gone, and Connect cannot reach the offsets of a deleted connector. "+

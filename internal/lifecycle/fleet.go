@@ -5,42 +5,17 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"terraform-provider-kafka-connect/internal/connect"
-	"terraform-provider-kafka-connect/internal/connectorconfig"
+	"terraform-provider-kafka-connect/internal/reconcile"
 )
 
 // describeLimit bounds how many failed connectors are asked about at once.
 const describeLimit = 8
-
-// Filter selects connectors. Its zero value selects all.
-type Filter struct {
-	// Names, unless nil, lists the only names that match.
-	Names      map[string]bool
-	NameRegex  *regexp.Regexp
-	Type       string
-	Class      string
-	State      connect.State
-	FailedOnly bool
-}
-
-// identifies checks what does not change while a connector starts.
-func (f Filter) identifies(name string, live connect.Connector) bool {
-	class := live.Info.Config[connectorconfig.ClassKey]
-	return (f.Names == nil || f.Names[name]) &&
-		(f.NameRegex == nil || f.NameRegex.MatchString(name)) &&
-		(f.Type == "" || f.Type == live.Info.Type) &&
-		(f.Class == "" || sameClass(f.Class, class))
-}
-
-func (f Filter) matches(name string, live connect.Connector) bool {
-	return f.identifies(name, live) && (f.State == "" || f.State == shownState(live)) && (!f.FailedOnly || HasFailure(live))
-}
 
 // Fleet is the connectors that a filter selects.
 type Fleet struct {
@@ -57,21 +32,13 @@ func (f Fleet) Names() []string { return slices.Sorted(maps.Keys(f.Connectors)) 
 // Select lists the matching connectors, started or not. With a settle time it
 // first waits for them all to hold steady, or for ctx's deadline.
 func (c *Cluster) Select(ctx context.Context, filter Filter, settle *time.Duration) (Fleet, error) {
-	started, err := c.poller.next(ctx)
+	var fleet Fleet
+	err := c.refreshFleet(ctx, &fleet)
+	if err == nil && settle != nil {
+		err = c.awaitFleet(ctx, &fleet, filter, *settle)
+	}
 	if err != nil {
 		return Fleet{}, err
-	}
-	unstarted, err := c.client.ListUnstarted(ctx, started)
-	if err != nil {
-		return Fleet{}, err
-	}
-	fleet := Fleet{Connectors: map[string]connect.Connector{}}
-	maps.Copy(fleet.Connectors, started)
-	maps.Copy(fleet.Connectors, unstarted)
-	if settle != nil {
-		if err := c.awaitFleet(ctx, &fleet, filter, *settle); err != nil {
-			return Fleet{}, err
-		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(filter.Names)) {
 		if _, exists := fleet.Connectors[name]; !exists {
@@ -83,7 +50,7 @@ func (c *Cluster) Select(ctx context.Context, filter Filter, settle *time.Durati
 }
 
 func (c *Cluster) awaitFleet(ctx context.Context, fleet *Fleet, filter Filter, settle time.Duration) error {
-	watches := map[string]*watch{}
+	watches := map[string]*reconcile.Watch{}
 	for {
 		fleet.Unsteady = map[string]bool{}
 		for name, live := range fleet.Connectors {
@@ -91,9 +58,10 @@ func (c *Cluster) awaitFleet(ctx context.Context, fleet *Fleet, filter Filter, s
 				continue
 			}
 			if watches[name] == nil {
-				watches[name] = &watch{name: name}
+				watches[name] = &reconcile.Watch{Name: name}
 			}
-			if !watches[name].settled(fleet.Connectors, c.expectedState(name, live), settle, time.Now()) {
+			watches[name].Goal = reconcile.Goal{State: reconcile.RunStateOf(live, c.asked(name)).Likely, Settle: settle}
+			if watches[name].Step(fleet.Connectors, time.Now()).Condition == reconcile.Pending {
 				fleet.Unsteady[name] = true
 			}
 		}
@@ -109,38 +77,30 @@ func (c *Cluster) awaitFleet(ctx context.Context, fleet *Fleet, filter Filter, s
 	}
 }
 
-// expectedState prefers what this run asked for to a status that may predate the asking.
-func (c *Cluster) expectedState(name string, live connect.Connector) connect.State {
-	m := c.memory(name)
+// asked returns the state that this run has asked for, unless work on the connector goes on.
+func (c *Cluster) asked(name string) connect.State {
+	shared := c.sharedFor(name)
 	select {
-	case m.busy <- struct{}{}:
-		defer func() { <-m.busy }()
-		if m.asked != "" {
-			return m.asked
-		}
+	case shared.busy <- struct{}{}:
+		defer func() { <-shared.busy }()
+		return shared.asked
 	default:
+		return ""
 	}
-	return RunState(live)
 }
 
+// refreshFleet asks for connectors without a status at first, and then only while it misses one.
 func (c *Cluster) refreshFleet(ctx context.Context, fleet *Fleet) error {
 	started, err := c.poller.next(ctx)
-	if err != nil {
-		return err
+	var unstarted map[string]connect.Connector
+	if err == nil && (fleet.Connectors == nil || slices.ContainsFunc(fleet.Names(), func(name string) bool { return started[name].Info == nil })) {
+		unstarted, err = c.client.ListUnstarted(ctx, started)
 	}
-	connectors := maps.Clone(started)
-	for name := range fleet.Connectors {
-		if _, listed := started[name]; !listed { // not started yet, or deleted since
-			unstarted, err := c.client.ListUnstarted(ctx, started)
-			if err != nil {
-				return err
-			}
-			maps.Copy(connectors, unstarted)
-			break
-		}
+	if err == nil {
+		fleet.Connectors = maps.Clone(started)
+		maps.Copy(fleet.Connectors, unstarted)
 	}
-	fleet.Connectors = connectors
-	return nil
+	return err
 }
 
 // Describe reports on each connector of a fleet, sorted by name.
@@ -154,8 +114,8 @@ func (c *Cluster) Describe(ctx context.Context, fleet Fleet) []Report {
 	for i, name := range names {
 		group.Go(func() error {
 			reports[i] = c.Connector(name, nil).Describe(ctx, fleet.Connectors[name])
-			if fleet.Unsteady[name] && reports[i].Verdict.Condition == Healthy {
-				reports[i].Verdict = Verdict{Pending, fmt.Sprintf("it is %s, but did not hold steady before the timeout", reports[i].State)}
+			if fleet.Unsteady[name] && reports[i].Verdict.Condition == reconcile.Healthy {
+				reports[i].Verdict = reconcile.Verdict{Condition: reconcile.Pending, Reason: fmt.Sprintf("it is %s, but did not hold steady before the timeout", reports[i].State)}
 			}
 			return nil
 		})

@@ -6,12 +6,13 @@ import (
 	"testing"
 
 	"terraform-provider-kafka-connect/internal/connect"
+	"terraform-provider-kafka-connect/internal/reconcile"
 )
 
 func TestFilter(t *testing.T) {
 	source := showing(paused)
 	source.Info = &connect.Info{Type: connect.TypeSource}
-	all := Fleet{Connectors: snapshot{"broken": showing(running, failed), "fine": showing(running, running), "new": unstarted(), "source": source}}
+	all := Fleet{Connectors: reconcile.Snapshot{"broken": showing(running, failed), "fine": showing(running, running), "new": unstarted(), "source": source}}
 
 	tests := map[string]struct {
 		filter Filter

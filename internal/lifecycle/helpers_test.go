@@ -10,9 +10,7 @@ import (
 const (
 	running    = connect.Running
 	paused     = connect.Paused
-	stopped    = connect.Stopped
 	failed     = connect.Failed
-	restarting = connect.Restarting
 	unassigned = connect.Unassigned
 )
 

@@ -8,9 +8,10 @@ import (
 	"time"
 
 	"terraform-provider-kafka-connect/internal/connect"
+	"terraform-provider-kafka-connect/internal/reconcile"
 )
 
-// readBackLimit is how long offsets that were accepted may take to show.
+// readBackLimit covers the lag of a worker that reads the offsets topic.
 const readBackLimit = 5 * time.Second
 
 // Moved is an offset write that has been confirmed.
@@ -22,10 +23,23 @@ type Moved struct {
 	Unrestored connect.State
 }
 
+// StoredOffsets returns a connector's type and offsets.
+func (c *Connector) StoredOffsets(ctx context.Context, feature connect.Feature) (connect.Connector, []connect.Offset, error) {
+	if err := c.client.Require(ctx, feature); err != nil {
+		return connect.Connector{}, nil, err
+	}
+	live, err := c.Current(ctx)
+	if err != nil {
+		return live, nil, err
+	}
+	stored, err := c.client.Offsets(ctx, c.name)
+	return live, stored, err
+}
+
 // MoveOffsets stops the connector, writes its offsets and restores its run
 // state. After the write is confirmed, nothing is an error: a second try would
 // move the offsets twice.
-func (c *Connector) MoveOffsets(ctx context.Context, move OffsetMove, wait Wait) (*Moved, error) {
+func (c *Connector) MoveOffsets(ctx context.Context, move reconcile.OffsetMove, wait reconcile.Wait) (*Moved, error) {
 	unlock, err := c.lock(ctx)
 	if err != nil {
 		return nil, err
@@ -48,7 +62,7 @@ func (c *Connector) MoveOffsets(ctx context.Context, move OffsetMove, wait Wait)
 	}
 
 	if wait.Enabled && stopped.earlier != connect.Stopped {
-		err = c.awaitState(ctx, goal{state: stopped.earlier, settle: wait.Settle, needsTasks: len(stopped.before.Info.Tasks) > 0}, stopped.before)
+		err = c.prove(ctx, reconcile.GoalFor(stopped.earlier, wait, stopped.before), nil)
 	}
 	if err != nil {
 		c.observer.Warn("Offsets moved, but the connector is not seen healthy", err.Error())
@@ -56,8 +70,8 @@ func (c *Connector) MoveOffsets(ctx context.Context, move OffsetMove, wait Wait)
 	return moved, nil
 }
 
-// stopAndMove returns a halt once it has tried to stop the connector, and a Moved once the write is confirmed.
-func (c *Connector) stopAndMove(ctx context.Context, move OffsetMove) (*Moved, *halt, error) {
+// stopAndMove returns the stop once it has tried to stop the connector, and a Moved once the write is confirmed.
+func (c *Connector) stopAndMove(ctx context.Context, move reconcile.OffsetMove) (*Moved, *temporaryStop, error) {
 	live, stored, err := c.StoredOffsets(ctx, connect.FeatureWriteOffsets)
 	if err == nil {
 		err = move.Check(live.Info.Type, stored)
@@ -65,7 +79,7 @@ func (c *Connector) stopAndMove(ctx context.Context, move OffsetMove) (*Moved, *
 	if err != nil {
 		return nil, nil, err
 	}
-	stopped, err := c.halt(ctx, live)
+	stopped, err := c.stopTemporarily(ctx, live)
 	if err == nil {
 		stored, err = c.client.Offsets(ctx, c.name) // tasks commit as they stop
 	}
@@ -81,16 +95,16 @@ func (c *Connector) stopAndMove(ctx context.Context, move OffsetMove) (*Moved, *
 		}
 		return nil, stopped, err
 	}
-	return &Moved{Type: live.Info.Type, Previous: move.undo(stored)}, stopped, nil
+	return &Moved{Type: live.Info.Type, Previous: move.Undo(stored)}, stopped, nil
 }
 
 // writeOffsets writes to a stopped connector, and reads back.
-func (c *Connector) writeOffsets(ctx context.Context, move OffsetMove, before []connect.Offset) error {
+func (c *Connector) writeOffsets(ctx context.Context, move reconcile.OffsetMove, before []connect.Offset) error {
 	var err error
 	if move.Reset {
 		err = c.client.ResetOffsets(ctx, c.name)
 	} else {
-		err = c.client.AlterOffsets(ctx, c.name, move.offsets())
+		err = c.client.AlterOffsets(ctx, c.name, move.Offsets())
 	}
 	if err != nil && !errors.Is(err, connect.ErrOutcomeUnknown) {
 		return c.explainRefusedOffsets(ctx, move, before, err)
@@ -98,7 +112,7 @@ func (c *Connector) writeOffsets(ctx context.Context, move OffsetMove, before []
 
 	stored, readErr := c.readBack(ctx, move)
 	switch {
-	case readErr == nil && move.isStored(stored):
+	case readErr == nil && move.IsStored(stored):
 		return nil
 	case err != nil:
 		return fmt.Errorf("%w. Look at the kafka-connect_connector_offsets data source before you apply again", err)
@@ -110,14 +124,14 @@ func (c *Connector) writeOffsets(ctx context.Context, move OffsetMove, before []
 		"such as a consumer in the same group. Stored and wanted:\n%s", move.Preview(move.Type, stored))
 }
 
-func (c *Connector) readBack(ctx context.Context, move OffsetMove) ([]connect.Offset, error) {
-	ctx, cancel := outlast(ctx)
+func (c *Connector) readBack(ctx context.Context, move reconcile.OffsetMove) ([]connect.Offset, error) {
+	ctx, cancel := cleanupContext(ctx)
 	defer cancel()
 	ctx, cancel = context.WithTimeout(ctx, cleanupTime/2) // leaves time to resume
 	defer cancel()
 	for start := time.Now(); ; {
 		stored, err := c.client.Offsets(ctx, c.name)
-		if err != nil || move.isStored(stored) || time.Since(start) > readBackLimit {
+		if err != nil || move.IsStored(stored) || time.Since(start) > readBackLimit {
 			return stored, err
 		}
 		if err := c.client.Sleep(ctx, minPollPause); err != nil {
@@ -127,25 +141,18 @@ func (c *Connector) readBack(ctx context.Context, move OffsetMove) ([]connect.Of
 }
 
 // explainRefusedOffsets also takes back the partitions that were written before the refusal.
-func (c *Connector) explainRefusedOffsets(ctx context.Context, move OffsetMove, before []connect.Offset, err error) error {
+func (c *Connector) explainRefusedOffsets(ctx context.Context, move reconcile.OffsetMove, before []connect.Offset, err error) error {
 	if move.Type == connect.TypeSink && strings.Contains(err.Error(), "Failed to") {
 		err = fmt.Errorf("%w. Connect gives no more detail; check that each topic and partition exists", err)
 	}
 	if len(move.Entries) < 2 || !isRefusal(err) {
 		return err
 	}
-	ctx, cancel := outlast(ctx)
+	ctx, cancel := cleanupContext(ctx)
 	defer cancel()
 	stored, undoErr := c.client.Offsets(ctx, c.name)
-	now := byPartition(stored)
-	var undo []connect.Offset
-	for _, offset := range move.undo(before) {
-		if now[offset.Partition.String()].String() != offset.Offset.String() {
-			undo = append(undo, offset)
-		}
-	}
-	if undoErr == nil && len(undo) > 0 {
-		undoErr = c.client.AlterOffsets(ctx, c.name, undo)
+	if undo := reconcile.MoveTo(move.Type, move.Undo(before)).Unstored(stored); undoErr == nil && !undo.IsEmpty() {
+		undoErr = c.client.AlterOffsets(ctx, c.name, undo.Offsets())
 	}
 	if undoErr != nil {
 		return fmt.Errorf("%w\nSome partitions may have been written, and taking that back failed: %w", err, undoErr)

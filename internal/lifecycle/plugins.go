@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"terraform-provider-kafka-connect/internal/connect"
+	"terraform-provider-kafka-connect/internal/reconcile"
 )
 
 // PluginsOfClass returns the plugins that a full class name or an alias stands for.
@@ -58,7 +59,7 @@ func UnknownClass(installed []connect.Plugin, class string) string {
 	}
 	classes = slices.Compact(classes)
 	slices.SortStableFunc(classes, func(a, b string) int { return likeness(b, class) - likeness(a, class) })
-	return message + " Installed, the most alike first:\n  " + Enumerate(classes, "\n  ")
+	return message + " Installed, the most alike first:\n  " + reconcile.Enumerate(classes, "\n  ")
 }
 
 // likeness counts the three-letter runs of typed that class has too.

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"terraform-provider-kafka-connect/internal/connect"
+	"terraform-provider-kafka-connect/internal/reconcile"
 )
 
 // The pause between lists grows with their cost, so that polling never keeps a worker busy.
@@ -14,16 +15,13 @@ const (
 	maxPollPause = time.Second
 )
 
-// snapshot is one list of started connectors. It is shared, so nothing may change it.
-type snapshot map[string]connect.Connector
-
 // poller lets any number of operations share each list request.
 type poller struct {
 	client *connect.Client
 
 	mu       sync.Mutex
 	newest   *round
-	lastGood snapshot
+	lastGood reconcile.Snapshot
 }
 
 // round is one list request. It is abandoned when nobody waits for it any more.
@@ -35,7 +33,7 @@ type round struct {
 	abandon   context.CancelFunc
 
 	done      chan struct{}
-	result    snapshot
+	result    reconcile.Snapshot
 	err       error
 	restUntil time.Time
 }
@@ -48,7 +46,7 @@ func (p *poller) prefetch(ctx context.Context) {
 }
 
 // latest returns the newest list, and requests one only if there is none yet.
-func (p *poller) latest(ctx context.Context) (snapshot, error) {
+func (p *poller) latest(ctx context.Context) (reconcile.Snapshot, error) {
 	p.mu.Lock()
 	if known := p.lastGood; known != nil {
 		p.mu.Unlock()
@@ -58,12 +56,12 @@ func (p *poller) latest(ctx context.Context) (snapshot, error) {
 }
 
 // next returns a list whose request starts after the call.
-func (p *poller) next(ctx context.Context) (snapshot, error) {
+func (p *poller) next(ctx context.Context) (reconcile.Snapshot, error) {
 	p.mu.Lock()
 	return p.joinAndUnlock(ctx, false)
 }
 
-func (p *poller) joinAndUnlock(ctx context.Context, evenIfStarted bool) (snapshot, error) {
+func (p *poller) joinAndUnlock(ctx context.Context, evenIfStarted bool) (reconcile.Snapshot, error) {
 	r := p.newest
 	if r == nil || (r.waiters == 0 && !r.unclaimed) || (r.started && !evenIfStarted) {
 		r = p.begin(ctx, r)

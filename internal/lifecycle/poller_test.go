@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"terraform-provider-kafka-connect/internal/connect"
+	"terraform-provider-kafka-connect/internal/reconcile"
 )
 
 // heldPoller is a poller whose worker answers each list request only when told to.
@@ -51,12 +52,12 @@ func newHeldPoller(t *testing.T) *heldPoller {
 func (r heldRequest) list(name string) { r.reply <- fmt.Sprintf(`{%q:{"info":{}}}`, name) }
 
 type listed struct {
-	connectors snapshot
+	connectors reconcile.Snapshot
 	err        error
 }
 
 // call makes n calls in the background, and returns once they all wait for a list.
-func (h *heldPoller) call(ctx context.Context, list func(context.Context) (snapshot, error), n int) []chan listed {
+func (h *heldPoller) call(ctx context.Context, list func(context.Context) (reconcile.Snapshot, error), n int) []chan listed {
 	waiting := func() (*round, int) {
 		h.mu.Lock()
 		defer h.mu.Unlock()

@@ -2,98 +2,131 @@ package lifecycle
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"maps"
+	"regexp"
+	"strings"
 	"time"
 
 	"terraform-provider-kafka-connect/internal/connect"
 	"terraform-provider-kafka-connect/internal/connectorconfig"
+	"terraform-provider-kafka-connect/internal/reconcile"
 )
 
-// How long to wait for new task configs when they must change, and when they need not.
 const (
-	renewalLimit  = 20 * time.Second
-	renewalGlance = 500 * time.Millisecond
+	// absenceCheck is how often a connector that is missing from the list is looked up.
+	absenceCheck = 5 * time.Second
+	// progressEvery is how often a wait that goes on says why.
+	progressEvery = 5 * time.Second
 )
 
-type taskConfigs map[int]map[string]string
+// startedTooEarly is the trace of a worker that a rebalance gave a new connector before it had read its config.
+var startedTooEarly = regexp.MustCompile(`^java\.lang\.NullPointerException.*\n\s+at org\.apache\.kafka\.connect\.runtime\.Worker\.startConnector\(`)
 
-func (t taskConfigs) equal(other taskConfigs) bool {
-	return maps.EqualFunc(t, other, maps.Equal)
+// UnhealthyError means that a connector has settled in a state other than the one wanted.
+type UnhealthyError struct {
+	Detail string
+	event  reconcile.Event
 }
 
-// proveConfig waits for health on a config just written. Connect keeps a
-// task's old status for the whole of the new task's start, so a status can
-// only be trusted after a restart, which marks the tasks RESTARTING.
-func (c *Connector) proveConfig(ctx context.Context, write connectorconfig.Write, g goal) error {
-	tasks, err := c.awaitTaskConfigs(ctx, write)
+func (e *UnhealthyError) Error() string { return e.Detail }
+
+// IsUnhealthy reports whether err is a verdict on the connector, not a failure to reach one.
+func IsUnhealthy(err error) bool {
+	_, ok := errors.AsType[*UnhealthyError](err)
+	return ok
+}
+
+// prove is the one way to wait for a connector. It returns an UnhealthyError if that settles short
+// of the goal. tasks, if given, are its task configs from before a resume or a restart.
+func (c *Connector) prove(ctx context.Context, goal reconcile.Goal, tasks taskConfigs) (err error) {
+	if w := goal.Write; w != nil {
+		if tasks, err = c.awaitTaskConfigs(ctx, *w); err != nil {
+			return err
+		}
+		if arrived := connectorconfig.ArrivedKeys(w.Config, w.Changed, tasks); arrived > 0 && arrived == len(w.Changed) {
+			tasks = nil // they will not change again
+		}
+	}
+	verdict := c.settle(ctx, goal)
+	if len(tasks) == 0 || (verdict != nil && !IsUnhealthy(verdict)) {
+		return verdict
+	}
+	latest, err := c.client.TaskConfigs(ctx, c.name)
 	if err != nil {
 		return err
 	}
-	if arrived := connectorconfig.ArrivedKeys(write.Config, write.Changed, tasks); arrived > 0 && arrived == len(write.Changed) {
-		return c.restartAndAwait(ctx, &RestartAll, g)
+	// Task configs that were replaced meanwhile have started the tasks again, unseen.
+	if !tasks.equal(latest) && (goal.Restart == nil || goal.Restart.Scope.IncludeTasks) {
+		goal.Restart = &reconcile.RestartAll
+		verdict = c.settle(ctx, goal)
 	}
-	if err := c.prove(ctx, tasks, &RestartAll, g); err != nil || len(connectorconfig.StaleKeys(write.Config, write.Changed, tasks)) == 0 {
-		return err
+	if verdict == nil && goal.Write != nil {
+		c.warnIfStale(*goal.Write, latest)
 	}
-	return c.warnIfStale(ctx, write)
+	return verdict
 }
 
-// awaitTaskConfigs gives the connector time to replace its task configs, which it may rightly not do.
-func (c *Connector) awaitTaskConfigs(ctx context.Context, write connectorconfig.Write) (taskConfigs, error) {
-	var first taskConfigs
-	for start := time.Now(); ; {
-		connectors, err := c.cluster.poller.next(ctx)
-		if err != nil {
-			return nil, err
-		}
-		failed := shownState(connectors[c.name]) == connect.Failed && time.Since(start) > renewalGlance
-		tasks, err := c.client.TaskConfigs(ctx, c.name)
-		if first == nil {
-			first = tasks
-		}
-		limit := renewalGlance
-		if len(tasks) == 0 || len(connectorconfig.StaleKeys(write.Config, write.Changed, tasks)) > 0 {
-			limit = renewalLimit
-		}
-		renewed := !first.equal(tasks) || connectorconfig.ArrivedKeys(write.Config, write.Changed, tasks) > 0
-		if err != nil || renewed || failed || time.Since(start) > limit {
-			return tasks, err
-		}
+// settle sends the goal's restart, if it has one, and waits for a verdict.
+func (c *Connector) settle(ctx context.Context, goal reconcile.Goal) error {
+	live, verdict, err := c.watch(ctx, goal)
+	if err == nil && goal.State == connect.Running && startedTooEarly.MatchString(live.Status.Connector.Trace) {
+		goal.Restart = &reconcile.RestartFailed
+		live, verdict, err = c.watch(ctx, goal)
 	}
-}
-
-// prove restarts what scope names, if anything, and waits for health. If the
-// task configs were replaced meanwhile, that proved nothing, and it starts over.
-func (c *Connector) prove(ctx context.Context, before taskConfigs, scope *connect.RestartScope, g goal) error {
-	verdict := c.restartAndAwait(ctx, scope, g)
-	if len(before) == 0 || (verdict != nil && !IsUnhealthy(verdict)) {
-		return verdict
-	}
-	tasks, err := c.client.TaskConfigs(ctx, c.name)
 	switch {
-	case err != nil:
+	case err != nil, verdict.Condition == reconcile.Healthy:
 		return err
-	case before.equal(tasks), scope != nil && !scope.IncludeTasks:
-		return verdict
+	case goal.State == connect.Paused:
+		c.observer.Warn("Pause is unverified", fmt.Sprintf("%s\n\nConnect has stored the pause, but what has failed stays FAILED "+
+			`and cannot show it. Use state = "stopped" to clear the failure too.`, c.Describe(ctx, live).Failures()))
+		return nil
+	case reconcile.HasFailure(live):
+		return &UnhealthyError{c.Describe(ctx, live).Failures(), reconcile.Failed}
 	}
-	return c.restartAndAwait(ctx, &RestartAll, g)
+	return &UnhealthyError{fmt.Sprintf("Connector %q had tasks before it was resumed and has none now. Its worker, %s, could not generate "+
+		"task configs or send them to the leader; that worker's log says why.", c.name, live.Status.Connector.WorkerID), reconcile.TasksGone}
 }
 
-func (c *Connector) warnIfStale(ctx context.Context, write connectorconfig.Write) error {
-	tasks, err := c.client.TaskConfigs(ctx, c.name)
-	stale := connectorconfig.StaleKeys(write.Config, write.Changed, tasks)
-	if err != nil || len(stale) == 0 {
-		return err
+func (c *Connector) watch(ctx context.Context, goal reconcile.Goal) (live connect.Connector, verdict reconcile.Verdict, err error) {
+	watch := reconcile.Watch{Name: c.name, Goal: goal}
+	if goal.Restart != nil {
+		c.cluster.restarting.Store(c.name, nil)
+		defer c.cluster.restarting.Delete(c.name)
+		if watch.Restart, err = c.restart(ctx, *goal.Restart); err != nil {
+			return live, verdict, err
+		}
 	}
-	cause := "The connector made new task configs without these keys. Most likely its worker still runs an older version of the plugin: " +
-		"compare the workers in the kafka-connect_cluster data source, finish the upgrade, then change restart_triggers."
-	if connectorconfig.ArrivedKeys(write.Config, write.Changed, tasks) == 0 {
-		cause = "None of the update has reached them. Either the connector's worker still runs an older version of the plugin, " +
-			"or it failed to generate task configs or to send them to the leader (check rest.advertised.* and its log). " +
-			"Do not stop and resume the connector, which could leave it with no tasks."
+	err = c.poll(ctx, "to be "+strings.ToLower(string(goal.State)), func(connectors reconcile.Snapshot) (bool, string) {
+		live, verdict = connectors[c.name], watch.Step(connectors, time.Now())
+		return verdict.Condition != reconcile.Pending, verdict.Reason
+	})
+	return live, verdict, err
+}
+
+// poll calls done with each new list until it returns true. When it runs out
+// of time, its error gives the last reason that done returned.
+func (c *Connector) poll(ctx context.Context, purpose string, done func(reconcile.Snapshot) (ok bool, reason string)) error {
+	reason := "Connect has not shown its status"
+	lastSeen, lastProgress := time.Now(), time.Now()
+	for {
+		connectors, err := c.cluster.poller.next(ctx)
+		if _, listed := connectors[c.name]; listed {
+			lastSeen = time.Now()
+		} else if err == nil && time.Since(lastSeen) > absenceCheck {
+			_, err = c.client.Connector(ctx, c.name)
+			lastSeen = time.Now()
+		}
+		if err != nil {
+			return fmt.Errorf("waiting for connector %q %s (%s): %w", c.name, purpose, reason, err)
+		}
+		var ok bool
+		if ok, reason = done(connectors); ok {
+			return nil
+		}
+		if time.Since(lastProgress) > progressEvery {
+			c.observer.Progress(fmt.Sprintf("Waiting for connector %q %s: %s", c.name, purpose, reason))
+			lastProgress = time.Now()
+		}
 	}
-	c.observer.Warn("Tasks run on an old config", fmt.Sprintf("Connector %q is running, but its tasks lack the new values of: %s.\n\n%s",
-		c.name, Enumerate(stale, ", "), cause))
-	return nil
 }

@@ -10,13 +10,11 @@ import (
 
 	"terraform-provider-kafka-connect/internal/connect"
 	"terraform-provider-kafka-connect/internal/connectorconfig"
+	"terraform-provider-kafka-connect/internal/reconcile"
 )
 
-// Limits that keep a message about many things readable.
-const (
-	maxCausesShown = 3
-	maxItemsShown  = 10
-)
+// maxCausesShown keeps a message about many tasks readable.
+const maxCausesShown = 3
 
 // Instance is the connector itself or one of its tasks, with its trace redacted.
 type Instance struct {
@@ -35,16 +33,12 @@ type Report struct {
 	Class   string
 	Topics  []string
 	Tasks   []Instance
-	Verdict Verdict
+	Verdict reconcile.Verdict
 }
 
 // Describe reports on a connector. Only one with a trace costs requests.
 func (c *Connector) Describe(ctx context.Context, live connect.Connector) Report {
-	tasks := Tasks(live)
-	own := connect.InstanceStatus{State: connect.Unassigned}
-	if live.Status != nil {
-		own = live.Status.Connector
-	}
+	own, tasks := reconcile.OwnStatus(live), reconcile.Tasks(live)
 	hasTrace := own.Trace != "" || slices.ContainsFunc(tasks, func(t connect.TaskStatus) bool { return t.Trace != "" })
 	withhold := hasTrace && !c.learnSecrets(ctx, live.Info.Config)
 
@@ -65,7 +59,7 @@ func (c *Connector) Describe(ctx context.Context, live connect.Connector) Report
 		Type:     live.Info.Type,
 		Class:    live.Info.Config[connectorconfig.ClassKey],
 		Topics:   configuredTopics(live.Info.Config),
-		Verdict:  Assess(live, RunState(live)),
+		Verdict:  reconcile.Assess(live, reconcile.RunStateOf(live, "").Likely),
 	}
 	for _, task := range tasks {
 		report.Tasks = append(report.Tasks, describe(task.ID, task.InstanceStatus))
@@ -134,13 +128,5 @@ func labelled(noun string, items []string) string {
 	if len(items) > 1 {
 		noun += "s"
 	}
-	return noun + " " + Enumerate(items, ", ")
-}
-
-// Enumerate joins the first few items and counts the rest.
-func Enumerate(items []string, separator string) string {
-	if len(items) <= maxItemsShown {
-		return strings.Join(items, separator)
-	}
-	return fmt.Sprintf("%s%sand %d more", strings.Join(items[:maxItemsShown], separator), separator, len(items)-maxItemsShown)
+	return noun + " " + reconcile.Enumerate(items, ", ")
 }

@@ -3,13 +3,15 @@ package lifecycle
 import (
 	"strings"
 	"testing"
+
+	"terraform-provider-kafka-connect/internal/reconcile"
 )
 
 func TestFailures(t *testing.T) {
 	task := func(id int, worker, cause string) Instance {
 		return Instance{ID: id, State: failed, WorkerID: worker, RootCause: cause}
 	}
-	report := Report{Name: "orders", Instance: Instance{State: running}, Tasks: []Instance{{State: running}}, Verdict: Verdict{Pending, "starting"}}
+	report := Report{Name: "orders", Instance: Instance{State: running}, Tasks: []Instance{{State: running}}, Verdict: reconcile.Verdict{Reason: "starting"}}
 	expectText(t, "nothing failed", report.Failures(), "")
 	expectText(t, "cause without a failure", report.Cause(), "starting")
 
@@ -24,10 +26,4 @@ Task 2 of connector "orders" failed on worker w1: b`)
 	expectText(t, "first line", lines[0], `Connector "orders" failed on worker w3: own`)
 	expectText(t, "last line", lines[len(lines)-1], "Other tasks failed in 2 more ways; the kafka-connect_tasks data source shows all.")
 	expectText(t, "the connector's cause", report.Cause(), "own")
-}
-
-func TestEnumerate(t *testing.T) {
-	items := strings.Split("abcdefghijkl", "")
-	expectText(t, "ten", Enumerate(items[:10], ","), "a,b,c,d,e,f,g,h,i,j")
-	expectText(t, "twelve", Enumerate(items, ","), "a,b,c,d,e,f,g,h,i,j,and 2 more")
 }

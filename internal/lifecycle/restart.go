@@ -3,49 +3,38 @@ package lifecycle
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"time"
 
 	"terraform-provider-kafka-connect/internal/connect"
+	"terraform-provider-kafka-connect/internal/reconcile"
 )
 
-// Scopes of a restart.
-var (
-	RestartAll    = connect.RestartScope{IncludeTasks: true}
-	RestartFailed = connect.RestartScope{IncludeTasks: true, OnlyFailed: true}
-)
-
-// startedTooEarly is the trace of a worker that a rebalance gave a new connector before it had read its config.
-var startedTooEarly = regexp.MustCompile(`^java\.lang\.NullPointerException.*\n\s+at org\.apache\.kafka\.connect\.runtime\.Worker\.startConnector\(`)
-
-// restartAndAwait restarts what scope names, if anything, and waits for the statuses that follow.
-func (c *Connector) restartAndAwait(ctx context.Context, scope *connect.RestartScope, g goal) error {
-	if scope == nil {
-		return c.await(ctx, g)
-	}
-	c.observer.Progress(fmt.Sprintf("Restarting connector %q", c.name))
+// restart sends a restart, and returns what tells when it is over.
+func (c *Connector) restart(ctx context.Context, restart reconcile.Restart) (*reconcile.RestartWatch, error) {
 	before, err := c.cluster.poller.latest(ctx)
+	if err == nil {
+		err = c.sendRestart(ctx, restart)
+	}
 	if err != nil {
-		return err
+		return nil, err
 	}
-	c.cluster.restarting.Store(c.name, nil)
-	defer c.cluster.restarting.Delete(c.name)
-	if err := c.client.Restart(ctx, c.name, *scope); err != nil {
-		return err
-	}
-	g.restart = newRestartWatch(c.name, before, time.Now())
+	watch := reconcile.NewRestartWatch(c.name, before, time.Now())
 	after, err := c.cluster.poller.next(ctx)
-	if err != nil {
-		return err
+	if watch.Observe(after, time.Now()); err == nil && !watch.HasShown() {
+		err = c.awaitHerder(ctx)
 	}
-	if g.restart.observe(after, time.Now()); !g.restart.hasShown() {
-		if err := c.awaitHerder(ctx); err != nil {
-			return err
-		}
+	watch.QueueBehind(c.cluster.queuedRestarts, time.Now())
+	c.restarted = err == nil
+	return watch, err
+}
+
+func (c *Connector) sendRestart(ctx context.Context, restart reconcile.Restart) error {
+	if restart.Task == nil {
+		c.observer.Progress(fmt.Sprintf("Restarting connector %q", c.name))
+		return c.client.Restart(ctx, c.name, restart.Scope)
 	}
-	g.restart.queueBehind(c.cluster.queuedRestarts, time.Now())
-	c.restarted = true
-	return c.await(ctx, g)
+	c.observer.Progress(fmt.Sprintf("Restarting task %d of connector %q", *restart.Task, c.name))
+	return c.client.RestartTask(ctx, c.name, *restart.Task)
 }
 
 // awaitHerder returns once the worker in use has carried out the restarts that it knows of.
@@ -71,23 +60,22 @@ func (c *Cluster) queuedRestarts() (names []string) {
 	return names
 }
 
-// RestartTask restarts one task and waits for the connector's health.
-func (c *Connector) RestartTask(ctx context.Context, id int, wait Wait) error {
-	unlock, err := c.lock(ctx)
-	if err != nil {
-		return err
-	}
-	defer unlock()
+// AutoRestart restarts what has failed, if anything still has, and returns the cause.
+// It only ever warns, so that it blocks nothing else.
+func (c *Connector) AutoRestart(ctx context.Context, d reconcile.Declaration, attempt int64) (cause string, restarted bool) {
+	const summary = "Automatic restart did not help"
 	live, err := c.Current(ctx)
 	if err != nil {
-		return err
+		c.observer.Warn(summary, err.Error())
 	}
-	if count := len(live.Info.Tasks); id >= count {
-		return fmt.Errorf("connector %q has no task %d: it has %d, numbered from 0", c.name, id, count)
+	if err != nil || !reconcile.HasFailure(live) || reconcile.RunStateOf(live, "").Likely != connect.Running {
+		return "", false
 	}
-	c.observer.Progress(fmt.Sprintf("Restarting task %d of connector %q", id, c.name))
-	if err := c.client.RestartTask(ctx, c.name, id); err != nil || !wait.Enabled || c.runState(live) != connect.Running {
-		return err
+	failure := c.Describe(ctx, live)
+	if _, err = c.Update(ctx, reconcile.Update{Restart: &reconcile.RestartFailed, Wait: d.Wait}); err != nil {
+		c.observer.Warn(summary, fmt.Sprintf("After attempt %d of %d:\n%s", attempt, d.AutoRestart.MaxAttempts, err))
+	} else {
+		c.observer.Warn("Connector was restarted", fmt.Sprintf("auto_restart made attempt %d of %d, because:\n%s", attempt, d.AutoRestart.MaxAttempts, failure.Failures()))
 	}
-	return c.await(ctx, goal{state: connect.Running, settle: wait.Settle, restart: newRestartWatch(c.name, snapshot{c.name: live}, time.Now())})
+	return failure.Cause(), true
 }

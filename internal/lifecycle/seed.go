@@ -4,11 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"terraform-provider-kafka-connect/internal/connect"
 	"terraform-provider-kafka-connect/internal/connectorconfig"
+	"terraform-provider-kafka-connect/internal/reconcile"
 )
 
 // exitTime covers a rebalance and the 5 s that a deleted connector's tasks
@@ -17,7 +17,7 @@ const exitTime = 9 * time.Second
 
 // createSeeded creates the connector stopped, gives it offsets and only then lets it run.
 func (c *Connector) createSeeded(ctx context.Context, n Creation) (info *connect.Info, err error) {
-	var donor *halt
+	var donor *temporaryStop
 	if n.OffsetsFrom != "" {
 		source := c.cluster.Connector(n.OffsetsFrom, c.observer)
 		source.redactor.AddDeclaration(n.Declaration)
@@ -32,7 +32,7 @@ func (c *Connector) createSeeded(ctx context.Context, n Creation) (info *connect
 			}
 		}()
 		if n.Seed, donor, err = source.handOver(ctx, n.Declaration); err != nil {
-			return nil, fmt.Errorf("taking offsets from %q: %w", n.OffsetsFrom, notOfTheCreation(err))
+			return nil, fmt.Errorf("taking offsets from %q: %w", n.OffsetsFrom, withoutWriteOutcome(err))
 		}
 	}
 
@@ -46,14 +46,14 @@ func (c *Connector) createSeeded(ctx context.Context, n Creation) (info *connect
 		if removeErr := c.removeAnyway(ctx); removeErr != nil {
 			return info, errors.Join(err, removeErr)
 		}
-		return nil, notOfTheCreation(err)
+		return nil, withoutWriteOutcome(err)
 	}
 
 	if n.State != connect.Stopped {
 		err = c.ask(ctx, n.State)
 	}
 	if err == nil && n.Wait.Enabled {
-		err = c.awaitState(ctx, goal{state: n.State, settle: n.Wait.Settle}, stored)
+		err = c.prove(ctx, reconcile.Goal{State: n.State, Settle: n.Wait.Settle}, nil)
 	}
 	if err != nil && donor != nil && donor.earlier != connect.Stopped {
 		err = errors.Join(err, c.unseed(ctx, stored, seeded))
@@ -61,18 +61,18 @@ func (c *Connector) createSeeded(ctx context.Context, n Creation) (info *connect
 	return info, err
 }
 
-// notOfTheCreation keeps the outcome of another write from being taken for that of the new connector.
-func notOfTheCreation(err error) error {
+// withoutWriteOutcome keeps the outcome of another write from being taken for that of the new connector.
+func withoutWriteOutcome(err error) error {
 	if errors.Is(err, connect.ErrOutcomeUnknown) || errors.Is(err, connect.ErrAlreadyExists) {
 		return errors.New(err.Error())
 	}
 	return err
 }
 
-// seed writes the entries whose partitions have no offset, so that a replacement never rewinds.
-func (c *Connector) seed(ctx context.Context, live connect.Connector, n Creation) (OffsetMove, error) {
+// seed returns what it has written.
+func (c *Connector) seed(ctx context.Context, live connect.Connector, n Creation) (reconcile.OffsetMove, error) {
 	move := n.Seed
-	if err := c.awaitStopped(ctx, live); err != nil {
+	if err := c.prove(ctx, reconcile.Goal{State: connect.Stopped}, nil); err != nil {
 		return move, err
 	}
 	stored, err := c.client.Offsets(ctx, c.name)
@@ -83,10 +83,7 @@ func (c *Connector) seed(ctx context.Context, live connect.Connector, n Creation
 	if n.OffsetsFrom != "" && len(move.Entries)+len(stored) == 0 {
 		return move, fmt.Errorf("no offsets are stored under the name %q. Check offsets_from, or remove it to start without them", n.OffsetsFrom)
 	}
-	known := byPartition(stored)
-	move.Entries = slices.DeleteFunc(slices.Clone(move.Entries), func(e OffsetEntry) bool {
-		return e.Offset == nil || known[e.Partition.String()] != nil
-	})
+	move = move.Seed(stored)
 	if err := move.Check(live.Info.Type, stored); err != nil || len(move.Entries) == 0 {
 		return move, err
 	}
@@ -95,15 +92,12 @@ func (c *Connector) seed(ctx context.Context, live connect.Connector, n Creation
 
 // unseed takes a failed successor out of the way of its donor, which is about
 // to run again. The next attempt then starts from the donor's newer offsets.
-func (c *Connector) unseed(ctx context.Context, live connect.Connector, seeded OffsetMove) error {
-	ctx, cancel := outlast(ctx)
+func (c *Connector) unseed(ctx context.Context, live connect.Connector, seeded reconcile.OffsetMove) error {
+	ctx, cancel := cleanupContext(ctx)
 	defer cancel()
-	_, err := c.halt(ctx, live)
+	_, err := c.stopTemporarily(ctx, live)
 	if err == nil && len(seeded.Entries) > 0 {
-		for i := range seeded.Entries {
-			seeded.Entries[i].Offset = nil
-		}
-		err = c.writeOffsets(ctx, seeded, nil)
+		err = c.writeOffsets(ctx, reconcile.MoveTo(seeded.Type, seeded.Undo(nil)), nil)
 	}
 	if err != nil {
 		return fmt.Errorf("stopping connector %q and taking back its offsets: %w", c.name, err)
@@ -112,25 +106,25 @@ func (c *Connector) unseed(ctx context.Context, live connect.Connector, seeded O
 }
 
 // handOver returns the connector's final offsets. If it still exists, it is left stopped.
-func (c *Connector) handOver(ctx context.Context, successor connectorconfig.Declaration) (OffsetMove, *halt, error) {
-	var stopped *halt
+func (c *Connector) handOver(ctx context.Context, successor connectorconfig.Declaration) (reconcile.OffsetMove, *temporaryStop, error) {
+	var stopped *temporaryStop
 	live, err := c.Current(ctx)
 	switch {
 	case errors.Is(err, connect.ErrNotFound):
 		move, err := c.offsetsOfDeleted(ctx, successor)
 		return move, nil, err
 	case err == nil:
-		stopped, err = c.halt(ctx, live)
+		stopped, err = c.stopTemporarily(ctx, live)
 	}
 	if err != nil {
-		return OffsetMove{}, stopped, err
+		return reconcile.OffsetMove{}, stopped, err
 	}
 	move, err := c.offsetsToInherit(ctx, live.Info.Type)
 	return move, stopped, err
 }
 
 // offsetsOfDeleted reads offsets that outlived their connector, through a stopped one of the same name.
-func (c *Connector) offsetsOfDeleted(ctx context.Context, standIn connectorconfig.Declaration) (move OffsetMove, err error) {
+func (c *Connector) offsetsOfDeleted(ctx context.Context, standIn connectorconfig.Declaration) (move reconcile.OffsetMove, err error) {
 	if err := c.client.Sleep(ctx, time.Until(c.deletedAt.Add(exitTime))); err != nil {
 		return move, err
 	}
@@ -145,18 +139,14 @@ func (c *Connector) offsetsOfDeleted(ctx context.Context, standIn connectorconfi
 	return move, errors.Join(err, c.removeAnyway(ctx))
 }
 
-func (c *Connector) offsetsToInherit(ctx context.Context, connectorType string) (OffsetMove, error) {
-	move := OffsetMove{Type: connectorType}
+func (c *Connector) offsetsToInherit(ctx context.Context, connectorType string) (reconcile.OffsetMove, error) {
 	offsets, err := c.client.Offsets(ctx, c.name)
-	for _, offset := range offsets {
-		move.Entries = append(move.Entries, OffsetEntry{Partition: offset.Partition, Offset: offset.Offset})
-	}
-	return move, err
+	return reconcile.MoveTo(connectorType, offsets), err
 }
 
 // removeAnyway deletes a connector that has never run, even if ctx has ended.
 func (c *Connector) removeAnyway(ctx context.Context) error {
-	ctx, cancel := outlast(ctx)
+	ctx, cancel := cleanupContext(ctx)
 	defer cancel()
 	if err := c.client.DeleteConnector(ctx, c.name); err != nil {
 		return fmt.Errorf("removing the stopped connector %q again: %w", c.name, err)

@@ -31,7 +31,7 @@ func actionSchema(ctx context.Context, description string, own map[string]schema
 }
 
 // invoke runs a procedure on the action's connector, with progress.
-func (s *actionSession) invoke(ctx context.Context, model actionModel, resp *action.InvokeResponse, failure string,
+func (s *actionBase) invoke(ctx context.Context, model actionModel, resp *action.InvokeResponse, failure string,
 	run func(context.Context, *lifecycle.Connector) error,
 ) {
 	report := s.online(model.Connector.ValueString(), &resp.Diagnostics)

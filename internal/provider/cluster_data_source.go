@@ -17,7 +17,7 @@ import (
 // workerTimeout is how long an address is tried before it is reported as not answering.
 const workerTimeout = 3 * time.Second
 
-type clusterDataSource struct{ dataSourceSession }
+type clusterDataSource struct{ dataSourceBase }
 
 type clusterModel struct {
 	readTimeouts
@@ -34,10 +34,6 @@ type workerModel struct {
 	Error     string        `tfsdk:"error"`
 	Version   string        `tfsdk:"version"`
 	Plugins   []pluginModel `tfsdk:"plugins"`
-}
-
-func (*clusterDataSource) Metadata(_ context.Context, req datasource.MetadataRequest, resp *datasource.MetadataResponse) {
-	resp.TypeName = req.ProviderTypeName + "_cluster"
 }
 
 func (*clusterDataSource) Schema(ctx context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {

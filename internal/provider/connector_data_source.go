@@ -12,7 +12,7 @@ import (
 	"terraform-provider-kafka-connect/internal/connectorconfig"
 )
 
-type connectorDataSource struct{ dataSourceSession }
+type connectorDataSource struct{ dataSourceBase }
 
 type connectorDataModel struct {
 	readTimeouts
@@ -23,10 +23,6 @@ type connectorDataModel struct {
 	ActiveTopics []string          `tfsdk:"active_topics"`
 	SecretKeys   []string          `tfsdk:"secret_keys"`
 	Config       map[string]string `tfsdk:"config"`
-}
-
-func (*connectorDataSource) Metadata(_ context.Context, _ datasource.MetadataRequest, resp *datasource.MetadataResponse) {
-	resp.TypeName = connectorTypeName
 }
 
 func (*connectorDataSource) Schema(ctx context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {

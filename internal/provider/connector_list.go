@@ -11,6 +11,7 @@ import (
 
 	"terraform-provider-kafka-connect/internal/connect"
 	"terraform-provider-kafka-connect/internal/lifecycle"
+	"terraform-provider-kafka-connect/internal/reconcile"
 )
 
 var _ list.ListResourceWithConfigure = (*connectorResource)(nil)
@@ -31,7 +32,14 @@ func (*connectorResource) ListResourceConfigSchema(_ context.Context, _ list.Lis
 
 func (r *connectorResource) List(ctx context.Context, req list.ListRequest, stream *list.ListResultsStream) {
 	var diags diag.Diagnostics
-	fleet := r.selectForList(ctx, req, &diags)
+	var filter filterModel
+	var fleet lifecycle.Fleet
+	diags.Append(req.Config.Get(ctx, &filter)...)
+	if report := r.online("", &diags); !diags.HasError() {
+		ctx, cancel := context.WithTimeout(ctx, defaultTimeout)
+		defer cancel()
+		fleet = filter.selectFleet(ctx, report, nil)
+	}
 	if diags.HasError() {
 		stream.Results = list.ListResultsStreamDiagnostics(diags)
 		return
@@ -54,18 +62,6 @@ func (r *connectorResource) List(ctx context.Context, req list.ListRequest, stre
 	}
 }
 
-func (r *connectorResource) selectForList(ctx context.Context, req list.ListRequest, diags *diag.Diagnostics) lifecycle.Fleet {
-	var config filterModel
-	diags.Append(req.Config.Get(ctx, &config)...)
-	report := r.online("", diags)
-	if diags.HasError() {
-		return lifecycle.Fleet{}
-	}
-	ctx, cancel := context.WithTimeout(ctx, defaultTimeout)
-	defer cancel()
-	return config.selectFleet(ctx, report, nil)
-}
-
 // listResult describes a connector as an import would.
 func (r *connectorResource) listResult(ctx context.Context, req list.ListRequest, name string, live connect.Connector) list.ListResult {
 	result := req.NewListResult(ctx)
@@ -78,10 +74,12 @@ func (r *connectorResource) listResult(ctx context.Context, req list.ListRequest
 	result.Diagnostics.Append(result.Resource.SetAttribute(ctx, path.Root("name"), name)...)
 	result.Diagnostics.Append(result.Resource.Get(ctx, &model)...)
 	report := r.report(name, &result.Diagnostics)
-	if _, err := model.observe(ctx, report, live, &connectorPrivate{Imported: true}); err != nil {
+	stored, err := report.connector().Refresh(ctx, reconcile.Stored{Record: reconcile.Record{Imported: true}}, live)
+	if err != nil {
 		report.fail("Cannot read connector", err)
 		return result
 	}
+	model.adopt(stored.Declaration, live.Info.Type)
 	result.Diagnostics.Append(result.Resource.Set(ctx, model)...)
 	return result
 }

@@ -1,8 +1,8 @@
 package provider
 
 import (
+	"cmp"
 	"context"
-	"maps"
 	"reflect"
 	"slices"
 	"sync"
@@ -11,13 +11,15 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework-timeouts/resource/timeouts"
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"terraform-provider-kafka-connect/internal/connectorconfig"
-	"terraform-provider-kafka-connect/internal/lifecycle"
+	"terraform-provider-kafka-connect/internal/reconcile"
 )
 
 type connectorModel struct {
@@ -41,7 +43,17 @@ type connectorModel struct {
 	Type        types.String `tfsdk:"type"`
 	AppliedAt   types.String `tfsdk:"applied_at"`
 	LastRestart types.Object `tfsdk:"last_restart"`
+
+	// decoded holds the attributes by name, as Terraform sent them.
+	decoded map[string]attr.Value
 }
+
+const (
+	defaultMaxAttempts = 3
+	defaultGracePeriod = 5 * time.Minute
+)
+
+var lastRestartType = map[string]attr.Type{"at": types.StringType, "attempt": types.Int64Type, "root_cause": types.StringType}
 
 var connectorSchema = sync.OnceValue(func() schema.Schema {
 	var resp resource.SchemaResponse
@@ -58,9 +70,9 @@ func decodeConnector(ctx context.Context, raw tftypes.Value, diags *diag.Diagnos
 		diags.AddError("Cannot decode connector", sentence(err.Error()))
 	}
 	object, _ := value.(types.Object)
-	attributes := object.Attributes()
-	for field, target := range reflect.ValueOf(&m).Elem().Fields() {
-		if attribute, ok := attributes[field.Tag.Get("tfsdk")]; ok {
+	m.decoded = object.Attributes()
+	for tagged, target := range reflect.ValueOf(&m).Elem().Fields() {
+		if attribute, ok := m.decoded[tagged.Tag.Get("tfsdk")]; ok {
 			target.Set(reflect.ValueOf(attribute))
 		}
 	}
@@ -71,66 +83,55 @@ type connectorIdentity struct {
 	Name types.String `tfsdk:"name"`
 }
 
-// connectorPrivate is stored in state, unencrypted. It holds key names, never values or digests.
-type connectorPrivate struct {
-	WriteOnlyKeys []string `json:"write_only_keys,omitempty"`
-	// Imported is set from an import until its first Read.
-	Imported bool `json:"imported,omitempty"`
-	// HeldKeys are undeclared secrets that updates keep; StrayKeys are those that the next update removes.
-	HeldKeys  []string `json:"held_keys,omitempty"`
-	StrayKeys []string `json:"stray_keys,omitempty"`
-
-	// Unproven is set by a red update, until the connector is seen healthy.
-	Unproven bool `json:"unproven,omitempty"`
-	// OldStatus is set until the restart that makes statuses belong to the config last written.
-	OldStatus bool `json:"old_status,omitempty"`
-	LostTasks bool `json:"lost_tasks,omitempty"`
-
-	// FailedAt is when the last refresh found a failure. Plans judge the grace
-	// period by it, not by the clock, so that they decide the same at apply.
-	FailedAt        time.Time `json:"failed_at,omitzero"`
-	RestartAttempts int64     `json:"restart_attempts,omitempty"`
-
-	// Destroying tells Delete that this is a destroy, not a replacement.
-	Destroying bool `json:"destroying,omitempty"`
-}
-
-func (m connectorModel) declaration() connectorconfig.Declaration {
+func (m connectorModel) config() connectorconfig.Declaration {
 	return connectorconfig.Declaration{
 		Name:      m.Name.ValueString(),
 		Plain:     knownStrings(m.Config),
 		Sensitive: knownStrings(m.ConfigSensitive),
 		WriteOnly: knownStrings(m.ConfigWO),
-		Ignored:   elementStrings(m.IgnoreConfigKeys.Elements()),
+		Ignored:   slices.Sorted(slices.Values(elementStrings(m.IgnoreConfigKeys.Elements()))),
 	}
 }
 
-// storedDeclaration is the declaration in state, where write-only keys have no values.
-func (m connectorModel) storedDeclaration(private connectorPrivate) connectorconfig.Declaration {
-	d := m.declaration()
-	for _, key := range private.WriteOnlyKeys {
-		d.WriteOnly[key] = ""
+// declaration fills in the provider's defaults.
+func (m connectorModel) declaration(wait reconcile.Wait) reconcile.Declaration {
+	d := reconcile.Declaration{Config: m.config(), State: stateOf(m.State), Wait: wait, Triggers: knownStrings(m.RestartTriggers)}
+	d.Wait.Settle = durationOr(m.SettleTime, wait.Settle)
+	if !m.WaitForHealthy.IsNull() {
+		d.Wait.Enabled = m.WaitForHealthy.IsUnknown() || m.WaitForHealthy.ValueBool()
 	}
+	if !m.ConfigWOVersion.IsNull() {
+		d.WriteOnlyVersion = m.ConfigWOVersion.String()
+	}
+	if !m.AutoRestart.IsNull() {
+		d.AutoRestart.MaxAttempts = cmp.Or(field[types.Int64](m.AutoRestart, "max_attempts").ValueInt64(), defaultMaxAttempts)
+		d.AutoRestart.GracePeriod = durationOr(field[types.String](m.AutoRestart, "grace_period"), defaultGracePeriod)
+	}
+	d.LastRestart, _ = time.Parse(time.RFC3339, field[types.String](m.LastRestart, "at").ValueString()) // zero without an attempt
 	return d
 }
 
-// changeTo leads from this state to a configuration.
-func (m connectorModel) changeTo(config connectorModel, private connectorPrivate) connectorconfig.Change {
-	return connectorconfig.Change{
-		Prior:     m.storedDeclaration(private),
-		Next:      config.declaration(),
-		Held:      private.HeldKeys,
-		Versioned: !config.ConfigWOVersion.IsNull(),
-		Rotated:   !config.ConfigWOVersion.Equal(m.ConfigWOVersion),
-	}
+func (m connectorModel) seed(diags *diag.Diagnostics) reconcile.OffsetMove {
+	return parseOffsets(path.Root("initial_offsets"), field[types.List](m.InitialOffsets, "sink"), field[types.List](m.InitialOffsets, "source"), diags)
 }
 
-func (m connectorModel) wait(fallback lifecycle.Wait) lifecycle.Wait {
-	wait := lifecycle.Wait{Enabled: fallback.Enabled, Settle: durationOr(m.SettleTime, fallback.Settle)}
-	if !m.WaitForHealthy.IsNull() {
-		wait.Enabled = m.WaitForHealthy.ValueBool()
-	}
-	return wait
+// withWriteOnly completes a plan. The rest of the configuration must not be used, as it comes without ignore_changes applied.
+func (m connectorModel) withWriteOnly(ctx context.Context, config tfsdk.Config, diags *diag.Diagnostics) connectorModel {
+	diags.Append(config.GetAttribute(ctx, path.Root("config_wo"), &m.ConfigWO)...)
+	return m
 }
 
-func keysOf(m map[string]string) []string { return slices.Sorted(maps.Keys(m)) }
+// sameSettings compares every argument that does not go into the connector's config.
+func sameSettings(a, b connectorModel) bool {
+	for name, value := range a.decoded {
+		attribute := connectorSchema().Attributes[name] // nil for a block
+		if (attribute == nil || !attribute.IsComputed() && !attribute.IsWriteOnly()) && !value.Equal(b.decoded[name]) {
+			return false
+		}
+	}
+	return true
+}
+
+func (s *session) stored(ctx context.Context, state connectorModel, private privateData, diags *diag.Diagnostics) reconcile.Stored {
+	return reconcile.Stored{Declaration: state.declaration(s.wait), Record: loadPrivate[reconcile.Record](ctx, private, diags)}
+}

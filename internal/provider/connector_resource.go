@@ -4,6 +4,8 @@ import (
 	"context"
 	"strings"
 
+	"terraform-provider-kafka-connect/internal/reconcile"
+
 	"github.com/hashicorp/terraform-plugin-framework-timeouts/resource/timeouts"
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/setvalidator"
@@ -29,11 +31,7 @@ var (
 	_ resource.ResourceWithValidateConfig = (*connectorResource)(nil)
 )
 
-type connectorResource struct{ resourceSession }
-
-func (*connectorResource) Metadata(_ context.Context, _ resource.MetadataRequest, resp *resource.MetadataResponse) {
-	resp.TypeName = connectorTypeName
-}
+type connectorResource struct{ resourceBase }
 
 func (*connectorResource) IdentitySchema(_ context.Context, _ resource.IdentitySchemaRequest, resp *resource.IdentitySchemaResponse) {
 	resp.IdentitySchema = identityschema.Schema{Attributes: map[string]identityschema.Attribute{
@@ -161,7 +159,7 @@ func (*connectorResource) MoveState(context.Context) []resource.StateMover {
 			return
 		}
 		resp.TargetState.Raw = state
-		savePrivate(ctx, resp.TargetPrivate, loadPrivate[connectorPrivate](ctx, req.SourcePrivate, &resp.Diagnostics), &resp.Diagnostics)
+		savePrivate(ctx, resp.TargetPrivate, loadPrivate[reconcile.Record](ctx, req.SourcePrivate, &resp.Diagnostics), &resp.Diagnostics)
 		var moved connectorModel
 		resp.Diagnostics.Append(resp.TargetState.Get(ctx, &moved)...)
 		resp.Diagnostics.Append(resp.TargetIdentity.Set(ctx, connectorIdentity{moved.Name})...)

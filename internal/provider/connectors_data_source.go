@@ -11,9 +11,10 @@ import (
 
 	"terraform-provider-kafka-connect/internal/connect"
 	"terraform-provider-kafka-connect/internal/lifecycle"
+	"terraform-provider-kafka-connect/internal/reconcile"
 )
 
-type connectorsDataSource struct{ dataSourceSession }
+type connectorsDataSource struct{ dataSourceBase }
 
 type connectorsModel struct {
 	readTimeouts
@@ -66,13 +67,9 @@ func summarize(report lifecycle.Report) summaryModel {
 		TaskCount:        types.Int64Value(int64(len(report.Tasks))),
 		RunningTaskCount: types.Int64Value(int64(report.CountTasks(connect.Running))),
 		FailedTaskCount:  types.Int64Value(int64(report.CountTasks(connect.Failed))),
-		Healthy:          types.BoolValue(report.Verdict.Condition == lifecycle.Healthy),
+		Healthy:          types.BoolValue(report.Verdict.Condition == reconcile.Healthy),
 		RootCause:        types.StringValue(report.Cause()),
 	}
-}
-
-func (*connectorsDataSource) Metadata(_ context.Context, req datasource.MetadataRequest, resp *datasource.MetadataResponse) {
-	resp.TypeName = req.ProviderTypeName + "_connectors"
 }
 
 func (*connectorsDataSource) Schema(ctx context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {
@@ -123,7 +120,7 @@ func (d *connectorsDataSource) Read(ctx context.Context, req datasource.ReadRequ
 			names = append(names, types.StringValue(connector.Name))
 			healthy = healthy && summary.Healthy.ValueBool()
 			failedTasks += summary.FailedTaskCount.ValueInt64()
-			if lifecycle.HasFailure(fleet.Connectors[connector.Name]) {
+			if reconcile.HasFailure(fleet.Connectors[connector.Name]) {
 				failedConnectors++
 			}
 		}

@@ -25,7 +25,7 @@ func dataSourceSchema(ctx context.Context, description string, attributes map[st
 }
 
 // read decodes a data source's arguments into model, has fill complete it, and saves it.
-func (s *dataSourceSession) read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse,
+func (s *dataSourceBase) read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse,
 	model interface{ limit() timeouts.Value }, fill func(context.Context, *reporter),
 ) {
 	resp.Diagnostics.Append(req.Config.Get(ctx, model)...)

@@ -10,17 +10,13 @@ import (
 	"terraform-provider-kafka-connect/internal/connect"
 )
 
-type offsetsDataSource struct{ dataSourceSession }
+type offsetsDataSource struct{ dataSourceBase }
 
 type offsetsDataModel struct {
 	readTimeouts
 	Connector types.String `tfsdk:"connector"`
 	Sink      types.List   `tfsdk:"sink"`
 	Source    types.List   `tfsdk:"source"`
-}
-
-func (*offsetsDataSource) Metadata(_ context.Context, _ datasource.MetadataRequest, resp *datasource.MetadataResponse) {
-	resp.TypeName = offsetsTypeName
 }
 
 func (*offsetsDataSource) Schema(ctx context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {

@@ -2,6 +2,8 @@ package provider
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/listvalidator"
@@ -14,7 +16,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-kafka-connect/internal/connect"
-	"terraform-provider-kafka-connect/internal/lifecycle"
+	"terraform-provider-kafka-connect/internal/reconcile"
 )
 
 // Offsets that were read have these types, which the sink and source arguments accept.
@@ -62,8 +64,8 @@ func offsetEntryAttributes(moving bool) map[string]schema.Attribute {
 }
 
 // parseOffsets reads the sink and source arguments under parent, leaving out entries with unknown values.
-func parseOffsets(parent path.Path, sink, source types.List, diags *diag.Diagnostics) lifecycle.OffsetMove {
-	move, elements, parse := lifecycle.OffsetMove{Type: connect.TypeSink}, sink.Elements(), parseSinkEntry
+func parseOffsets(parent path.Path, sink, source types.List, diags *diag.Diagnostics) reconcile.OffsetMove {
+	move, elements, parse := reconcile.OffsetMove{Type: connect.TypeSink}, sink.Elements(), parseSinkEntry
 	if sources := source.Elements(); len(sources) > 0 {
 		if len(elements) > 0 {
 			diags.AddAttributeError(parent.AtName("source"), "Conflicting offsets", "A connector is a sink or a source. Give entries in only one of sink and source.")
@@ -73,12 +75,11 @@ func parseOffsets(parent path.Path, sink, source types.List, diags *diag.Diagnos
 	seen := map[string]int{}
 	for i, element := range elements {
 		object, _ := element.(types.Object)
-		attributes := object.Attributes()
-		if len(attributes) == 0 || anyUnknown(attributes) {
+		if object.IsNull() || object.IsUnknown() || slices.ContainsFunc(slices.Collect(maps.Values(object.Attributes())), attr.Value.IsUnknown) {
 			continue
 		}
 		at := parent.AtName(move.Type).AtListIndex(i)
-		entry, ok := parse(at, attributes, diags)
+		entry, ok := parse(at, object, diags)
 		if first, repeated := seen[entry.Partition.String()]; ok && repeated {
 			diags.AddAttributeError(at, "Duplicate partition", fmt.Sprintf("Entries %d and %d of %s are for the same partition. Keep one.", first, i, move.Type))
 		} else if ok {
@@ -89,42 +90,29 @@ func parseOffsets(parent path.Path, sink, source types.List, diags *diag.Diagnos
 	return move
 }
 
-func anyUnknown(attributes map[string]attr.Value) bool {
-	for _, value := range attributes {
-		if value.IsUnknown() {
-			return true
-		}
-	}
-	return false
-}
-
-func parseSinkEntry(_ path.Path, attributes map[string]attr.Value, _ *diag.Diagnostics) (lifecycle.OffsetEntry, bool) {
-	topic, _ := attributes["topic"].(types.String)
-	partition, _ := attributes["partition"].(types.Int64)
-	offset, _ := attributes["offset"].(types.Int64)
-	expect, _ := attributes["expect"].(types.Int64)
-	return lifecycle.OffsetEntry{
-		Partition: lifecycle.SinkPartition(topic.ValueString(), partition.ValueInt64()),
-		Offset:    lifecycle.SinkOffset(offset.ValueInt64Pointer()),
-		Expect:    lifecycle.SinkOffset(expect.ValueInt64Pointer()),
+func parseSinkEntry(_ path.Path, entry types.Object, _ *diag.Diagnostics) (reconcile.OffsetEntry, bool) {
+	return reconcile.OffsetEntry{
+		Partition: reconcile.SinkPartition(field[types.String](entry, "topic").ValueString(), field[types.Int64](entry, "partition").ValueInt64()),
+		Offset:    reconcile.SinkOffset(field[types.Int64](entry, "offset").ValueInt64Pointer()),
+		Expect:    reconcile.SinkOffset(field[types.Int64](entry, "expect").ValueInt64Pointer()),
 	}, true
 }
 
-func parseSourceEntry(at path.Path, attributes map[string]attr.Value, diags *diag.Diagnostics) (lifecycle.OffsetEntry, bool) {
+func parseSourceEntry(at path.Path, object types.Object, diags *diag.Diagnostics) (reconcile.OffsetEntry, bool) {
 	ok := true
 	fields := func(name string) connect.Fields {
-		text, _ := attributes[name].(types.String)
+		text := field[types.String](object, name)
 		if text.IsNull() {
 			return nil
 		}
-		parsed, err := lifecycle.ParseFields(text.ValueString())
+		parsed, err := reconcile.ParseFields(text.ValueString())
 		if err != nil {
 			diags.AddAttributeError(at.AtName(name), "Invalid source "+name, sentence(err.Error()))
 			ok = false
 		}
 		return parsed
 	}
-	entry := lifecycle.OffsetEntry{Partition: fields("partition"), Offset: fields("offset"), Expect: fields("expect")}
+	entry := reconcile.OffsetEntry{Partition: fields("partition"), Offset: fields("offset"), Expect: fields("expect")}
 	return entry, ok
 }
 
@@ -133,7 +121,7 @@ func offsetLists(connectorType string, offsets []connect.Offset) (sink, source t
 	var sinks, sources []attr.Value
 	for _, o := range offsets {
 		if connectorType == connect.TypeSink {
-			topic, partition, offset := lifecycle.SinkPosition(o)
+			topic, partition, offset := reconcile.SinkPosition(o)
 			sinks = append(sinks, types.ObjectValueMust(sinkOffsetType.AttrTypes, map[string]attr.Value{
 				"topic": types.StringValue(topic), "partition": types.Int64Value(partition), "offset": types.Int64PointerValue(offset),
 			}))

@@ -10,6 +10,7 @@ import (
 
 	"terraform-provider-kafka-connect/internal/connect"
 	"terraform-provider-kafka-connect/internal/lifecycle"
+	"terraform-provider-kafka-connect/internal/reconcile"
 )
 
 const willMoveSummary = "Offsets will be written"
@@ -18,8 +19,8 @@ func (r *offsetsResource) ModifyPlan(ctx context.Context, req resource.ModifyPla
 	if req.Plan.Raw.IsNull() {
 		return
 	}
-	private := loadPrivate[offsetsPrivate](ctx, req.Private, &resp.Diagnostics)
-	if req.Plan.Raw.Equal(req.State.Raw) && private.LeftStopped == "" {
+	record := loadPrivate[reconcile.OffsetsRecord](ctx, req.Private, &resp.Diagnostics)
+	if req.Plan.Raw.Equal(req.State.Raw) && record.LeftStopped == "" {
 		return
 	}
 	var plan offsetsModel
@@ -29,11 +30,11 @@ func (r *offsetsResource) ModifyPlan(ctx context.Context, req resource.ModifyPla
 		return
 	}
 	if state == nil {
-		private = offsetsPrivate{} // a replacement is handed the old object's
+		record = reconcile.OffsetsRecord{} // a replacement is handed the old object's
 	}
-	report := r.report(plan.Connector.ValueString(), &resp.Diagnostics)
-	move := plan.moveSince(state, private, &resp.Diagnostics)
-	undecided := !private.Imported && !fullyKnown(ctx, plan.Sink, plan.Source, plan.Reset, plan.Triggers)
+	report := r.reportPlan(plan.Connector.ValueString(), req, &resp.Diagnostics)
+	move := record.Pending(state.declaration(&resp.Diagnostics), plan.declaration(&resp.Diagnostics))
+	undecided := !record.Imported && !fullyKnown(ctx, plan.Sink, plan.Source, plan.Reset, plan.Triggers)
 
 	plan.ID, plan.AppliedAt, plan.Previous = plan.Connector, types.StringUnknown(), types.ObjectUnknown(offsetListsType)
 	if state != nil && move.IsEmpty() && !undecided {
@@ -42,18 +43,17 @@ func (r *offsetsResource) ModifyPlan(ctx context.Context, req resource.ModifyPla
 	resp.Diagnostics.Append(resp.Plan.Set(ctx, plan)...)
 
 	switch {
-	case r.replanning(req):
 	case undecided:
 		report.Warn("Offsets may be written", "Some values are not known until apply. Entries that then turn out to have changed are written, and all are if triggers has changed.")
 	case !move.IsEmpty():
 		r.preview(ctx, report, move)
-	case private.LeftStopped != "":
-		report.warnf("Connector will be resumed", "The last apply left %q stopped. This one sets it to %s, and writes no offsets.", private.LeftStopped, stateText(private.RestoreTo))
+	case record.LeftStopped != "":
+		report.warnf("Connector will be resumed", "The last apply left %q stopped. This one sets it to %s, and writes no offsets.", record.LeftStopped, stateText(record.RestoreTo))
 	}
 }
 
 // preview shows the stored and the new offsets, and refuses a move that cannot work.
-func (r *offsetsResource) preview(ctx context.Context, report *reporter, move lifecycle.OffsetMove) {
+func (r *offsetsResource) preview(ctx context.Context, report *reporter, move reconcile.OffsetMove) {
 	ctx, cancel := context.WithTimeout(ctx, lifecycle.PlanTimeout)
 	defer cancel()
 	var live connect.Connector
@@ -74,12 +74,12 @@ func (r *offsetsResource) preview(ctx context.Context, report *reporter, move li
 	}
 
 	pause := "The connector will be stopped for a moment."
-	if lifecycle.RunState(live) == connect.Stopped {
+	if reconcile.RunStateOf(live, "").Likely == connect.Stopped {
 		pause = "The connector is stopped, and will stay so."
 	}
 	detail := fmt.Sprintf("%s Stored now -> new:\n%s", pause, move.Preview(live.Info.Type, stored))
 	// The connector may yet reach what expect says.
-	if err := move.Check(live.Info.Type, stored); errors.Is(err, lifecycle.ErrUnexpectedOffset) {
+	if err := move.Check(live.Info.Type, stored); errors.Is(err, reconcile.ErrUnexpectedOffset) {
 		detail += fmt.Sprintf("\n\nAs things stand the apply will fail: %s.", err)
 	} else if err != nil {
 		report.fail("Invalid offsets", err)

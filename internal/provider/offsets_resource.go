@@ -12,8 +12,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-kafka-connect/internal/connect"
 	"terraform-provider-kafka-connect/internal/lifecycle"
+	"terraform-provider-kafka-connect/internal/reconcile"
 )
 
 const offsetsTypeName = typeName + "_connector_offsets"
@@ -25,7 +25,7 @@ var (
 	_ resource.ResourceWithValidateConfig = (*offsetsResource)(nil)
 )
 
-type offsetsResource struct{ resourceSession }
+type offsetsResource struct{ resourceBase }
 
 type offsetsModel struct {
 	Connector types.String   `tfsdk:"connector"`
@@ -38,18 +38,6 @@ type offsetsModel struct {
 	ID        types.String `tfsdk:"id"`
 	AppliedAt types.String `tfsdk:"applied_at"`
 	Previous  types.Object `tfsdk:"previous"`
-}
-
-type offsetsPrivate struct {
-	// Imported makes the next update adopt the entries without writing them.
-	Imported bool `json:"imported,omitempty"`
-	// LeftStopped names a connector that still has to be put back into RestoreTo.
-	LeftStopped string        `json:"left_stopped,omitempty"`
-	RestoreTo   connect.State `json:"restore_to,omitempty"`
-}
-
-func (*offsetsResource) Metadata(_ context.Context, _ resource.MetadataRequest, resp *resource.MetadataResponse) {
-	resp.TypeName = offsetsTypeName
 }
 
 func (*offsetsResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
@@ -92,7 +80,7 @@ func (*offsetsResource) ValidateConfig(ctx context.Context, req resource.Validat
 	if resp.Diagnostics.Append(req.Config.Get(ctx, &config)...); resp.Diagnostics.HasError() {
 		return
 	}
-	switch move := config.move(&resp.Diagnostics); {
+	switch move := config.declaration(&resp.Diagnostics).Move; {
 	case config.Sink.IsNull() && config.Source.IsNull() && config.Reset.IsNull():
 		resp.Diagnostics.AddError("No offsets to write", "Set one of sink, source and reset.")
 	case move.Reset && len(move.Entries) > 0:
@@ -100,21 +88,13 @@ func (*offsetsResource) ValidateConfig(ctx context.Context, req resource.Validat
 	}
 }
 
-func (m offsetsModel) move(diags *diag.Diagnostics) lifecycle.OffsetMove {
+func (m *offsetsModel) declaration(diags *diag.Diagnostics) *reconcile.OffsetsDeclaration {
+	if m == nil {
+		return nil
+	}
 	move := parseOffsets(path.Empty(), m.Sink, m.Source, diags)
 	move.Reset = m.Reset.ValueBool()
-	return move
-}
-
-// moveSince is what this plan writes, given the state before it, which is nil at creation.
-func (m offsetsModel) moveSince(state *offsetsModel, private offsetsPrivate, diags *diag.Diagnostics) lifecycle.OffsetMove {
-	switch {
-	case private.Imported:
-		return lifecycle.OffsetMove{}
-	case state == nil, !maps.Equal(knownStrings(m.Triggers), knownStrings(state.Triggers)):
-		return m.move(diags)
-	}
-	return m.move(diags).Since(state.move(diags))
+	return &reconcile.OffsetsDeclaration{Move: move, Triggers: knownStrings(m.Triggers)}
 }
 
 func previousOffsets(moved lifecycle.Moved) types.Object {

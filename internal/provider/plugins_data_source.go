@@ -14,7 +14,7 @@ import (
 	"terraform-provider-kafka-connect/internal/lifecycle"
 )
 
-type pluginsDataSource struct{ dataSourceSession }
+type pluginsDataSource struct{ dataSourceBase }
 
 type pluginsModel struct {
 	readTimeouts
@@ -51,10 +51,6 @@ func pluginModels(plugins []connect.Plugin) []pluginModel {
 		models[i] = pluginModel(plugin)
 	}
 	return models
-}
-
-func (*pluginsDataSource) Metadata(_ context.Context, req datasource.MetadataRequest, resp *datasource.MetadataResponse) {
-	resp.TypeName = req.ProviderTypeName + "_plugins"
 }
 
 func (*pluginsDataSource) Schema(ctx context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {

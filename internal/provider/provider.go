@@ -116,31 +116,31 @@ func (p *connectProvider) Configure(ctx context.Context, req provider.ConfigureR
 
 func (p *connectProvider) Resources(context.Context) []func() resource.Resource {
 	return []func() resource.Resource{
-		func() resource.Resource { return &connectorResource{} },
-		func() resource.Resource { return &offsetsResource{} },
+		func() resource.Resource { return &connectorResource{resourceBase{name: "connector"}} },
+		func() resource.Resource { return &offsetsResource{resourceBase{name: "connector_offsets"}} },
 	}
 }
 
 func (p *connectProvider) DataSources(context.Context) []func() datasource.DataSource {
 	return []func() datasource.DataSource{
-		func() datasource.DataSource { return &clusterDataSource{} },
-		func() datasource.DataSource { return &connectorDataSource{} },
-		func() datasource.DataSource { return &connectorsDataSource{} },
-		func() datasource.DataSource { return &offsetsDataSource{} },
-		func() datasource.DataSource { return &pluginsDataSource{} },
-		func() datasource.DataSource { return &tasksDataSource{} },
+		func() datasource.DataSource { return &clusterDataSource{dataSourceBase{name: "cluster"}} },
+		func() datasource.DataSource { return &connectorDataSource{dataSourceBase{name: "connector"}} },
+		func() datasource.DataSource { return &connectorsDataSource{dataSourceBase{name: "connectors"}} },
+		func() datasource.DataSource { return &offsetsDataSource{dataSourceBase{name: "connector_offsets"}} },
+		func() datasource.DataSource { return &pluginsDataSource{dataSourceBase{name: "plugins"}} },
+		func() datasource.DataSource { return &tasksDataSource{dataSourceBase{name: "tasks"}} },
 	}
 }
 
 func (p *connectProvider) Actions(context.Context) []func() action.Action {
 	return []func() action.Action{
-		func() action.Action { return &restartAction{} },
-		func() action.Action { return &setStateAction{} },
+		func() action.Action { return &restartAction{actionBase{name: "restart"}} },
+		func() action.Action { return &setStateAction{actionBase{name: "set_state"}} },
 	}
 }
 
 func (p *connectProvider) ListResources(context.Context) []func() list.ListResource {
-	return []func() list.ListResource{func() list.ListResource { return &connectorResource{} }}
+	return []func() list.ListResource{func() list.ListResource { return &connectorResource{resourceBase{name: "connector"}} }}
 }
 
 func (p *connectProvider) Functions(context.Context) []func() function.Function {

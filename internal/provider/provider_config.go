@@ -16,6 +16,7 @@ import (
 
 	"terraform-provider-kafka-connect/internal/connect"
 	"terraform-provider-kafka-connect/internal/lifecycle"
+	"terraform-provider-kafka-connect/internal/reconcile"
 )
 
 // Values of plan_validation.
@@ -25,7 +26,7 @@ const (
 	validationOff    = "off"
 )
 
-var defaultWait = lifecycle.Wait{Enabled: true, Settle: 5 * time.Second}
+var defaultWait = reconcile.Wait{Enabled: true, Settle: 5 * time.Second}
 
 type providerModel struct {
 	URL               types.String `tfsdk:"url"`
@@ -65,7 +66,7 @@ func (m providerModel) open(ctx context.Context, userAgent string, diags *diag.D
 		args.reject("request_timeout", "it must be above zero")
 	}
 	s := &session{
-		wait: lifecycle.Wait{
+		wait: reconcile.Wait{
 			Enabled: args.flag("wait_for_healthy", m.WaitForHealthy, defaultWait.Enabled),
 			Settle:  args.duration("settle_time", m.SettleTime, defaultWait.Settle),
 		},

@@ -27,11 +27,12 @@ const (
 
 // reporter is the only way from a worker's text to the user. It redacts all that passes.
 type reporter struct {
-	session  *session
-	name     string
-	diags    *diag.Diagnostics
-	redactor *connectorconfig.Redactor
-	progress func(string)
+	session    *session
+	name       string
+	diags      *diag.Diagnostics
+	redactor   *connectorconfig.Redactor
+	progress   func(string)
+	errorsOnly bool
 }
 
 // report returns a reporter for the named connector, or for the cluster if name is empty.
@@ -83,6 +84,9 @@ func (r *reporter) failRefresh(err error) {
 }
 
 func (r *reporter) add(severity diag.Severity, at path.Path, summary, detail string) {
+	if r.errorsOnly && severity == diag.SeverityWarning {
+		return
+	}
 	detail = r.redactor.Redact(detail)
 	if len(detail) > maxDetailLength {
 		detail = strings.ToValidUTF8(detail[:maxDetailLength], "") + "…"
@@ -102,7 +106,7 @@ func (r *reporter) add(severity diag.Severity, at path.Path, summary, detail str
 
 // isAmongFirst counts a message, and reports whether it has now been counted at most limit times.
 func (s *session) isAmongFirst(message string, limit int64) bool {
-	stored, _ := s.said.LoadOrStore(message, &atomic.Int64{})
+	stored, _ := s.messageCounts.LoadOrStore(message, &atomic.Int64{})
 	count, _ := stored.(*atomic.Int64)
 	return count.Add(1) <= limit
 }

@@ -12,19 +12,16 @@ import (
 
 	"terraform-provider-kafka-connect/internal/connect"
 	"terraform-provider-kafka-connect/internal/lifecycle"
+	"terraform-provider-kafka-connect/internal/reconcile"
 )
 
-type restartAction struct{ actionSession }
+type restartAction struct{ actionBase }
 
 type restartModel struct {
 	actionModel
 	IncludeTasks types.Bool  `tfsdk:"include_tasks"`
 	OnlyFailed   types.Bool  `tfsdk:"only_failed"`
 	TaskID       types.Int64 `tfsdk:"task_id"`
-}
-
-func (*restartAction) Metadata(_ context.Context, req action.MetadataRequest, resp *action.MetadataResponse) {
-	resp.TypeName = req.ProviderTypeName + "_restart"
 }
 
 func (*restartAction) Schema(ctx context.Context, _ action.SchemaRequest, resp *action.SchemaResponse) {
@@ -43,11 +40,13 @@ func (a *restartAction) Invoke(ctx context.Context, req action.InvokeRequest, re
 	var model restartModel
 	resp.Diagnostics.Append(req.Config.Get(ctx, &model)...)
 	a.invoke(ctx, model.actionModel, resp, "Restart failed", func(ctx context.Context, connector *lifecycle.Connector) error {
+		restart := reconcile.Restart{Scope: connect.RestartScope{IncludeTasks: model.IncludeTasks.ValueBool(), OnlyFailed: model.OnlyFailed.ValueBool()}}
 		if !model.TaskID.IsNull() {
-			return connector.RestartTask(ctx, int(model.TaskID.ValueInt64()), a.wait)
+			restart.Task = new(int(model.TaskID.ValueInt64()))
+		} else if model.IncludeTasks.IsNull() {
+			restart.Scope.IncludeTasks = true
 		}
-		scope := connect.RestartScope{IncludeTasks: model.IncludeTasks.IsNull() || model.IncludeTasks.ValueBool(), OnlyFailed: model.OnlyFailed.ValueBool()}
-		_, err := connector.Update(ctx, lifecycle.Update{Restart: &scope, Wait: a.wait})
+		_, err := connector.Update(ctx, reconcile.Update{Restart: &restart, Wait: a.wait})
 		return err
 	})
 }

@@ -28,7 +28,10 @@ type Server interface {
 // NewServer returns the provider, of the given version.
 func NewServer(version string) Server {
 	p := &connectProvider{version: version}
-	framework, _ := providerserver.NewProtocol6(p)().(Server)
+	framework, ok := providerserver.NewProtocol6(p)().(Server)
+	if !ok {
+		panic("the plugin framework's server lacks list resources or actions")
+	}
 	return &shortcut{Server: framework, provider: p}
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
 	"terraform-provider-kafka-connect/internal/lifecycle"
+	"terraform-provider-kafka-connect/internal/reconcile"
 )
 
 const defaultTimeout = 5 * time.Minute
@@ -28,23 +29,23 @@ type session struct {
 	cluster *lifecycle.Cluster
 	// offline says why there is no cluster.
 	offline        error
-	wait           lifecycle.Wait
+	wait           reconcile.Wait
 	planValidation string
 
 	// refreshed is set by any Read, which only a plan does, and created by any Create.
 	refreshed, created atomic.Bool
-	// said counts messages.
-	said sync.Map
+	messageCounts      sync.Map
 }
 
 // awaitsApply reports whether the cluster cannot be asked yet, because this apply will build it.
 func (s *session) awaitsApply() bool { return errors.Is(s.offline, errUnknownConfig) }
 
-// replanning reports whether this is the plan that Terraform repeats during an
-// apply. Nothing in the protocol says so, but Terraform offers deferral only
-// then. It is a hint: other CLIs never give it.
-func (s *session) replanning(req resource.ModifyPlanRequest) bool {
-	return req.ClientCapabilities.DeferralAllowed && !s.refreshed.Load()
+// reportPlan leaves out the warnings of the plan that Terraform repeats during an apply. Nothing in the
+// protocol marks that plan, but Terraform offers deferral only then. Being a guess, it may skip no check.
+func (s *session) reportPlan(name string, req resource.ModifyPlanRequest, diags *diag.Diagnostics) *reporter {
+	r := s.report(name, diags)
+	r.errorsOnly = req.ClientCapabilities.DeferralAllowed && !s.refreshed.Load()
+	return r
 }
 
 // online returns a reporter for work on the cluster, or nil after adding an error.
@@ -64,22 +65,41 @@ func withTimeout(ctx context.Context, timeout func(context.Context, time.Duratio
 	return context.WithTimeout(ctx, limit)
 }
 
-// The framework configures each kind of object through its own method, and with nil data during validation.
+// base is what every resource, data source and action has. The framework
+// configures each kind through its own methods, and with nil data during validation.
+type base struct {
+	*session
+	// name follows the provider's in the type's name.
+	name string
+}
+
 type (
-	resourceSession   struct{ *session }
-	dataSourceSession struct{ *session }
-	actionSession     struct{ *session }
+	resourceBase   base
+	dataSourceBase base
+	actionBase     base
 )
 
-func (s *resourceSession) Configure(_ context.Context, req resource.ConfigureRequest, _ *resource.ConfigureResponse) {
+func (s *resourceBase) Metadata(_ context.Context, _ resource.MetadataRequest, resp *resource.MetadataResponse) {
+	resp.TypeName = typeName + "_" + s.name
+}
+
+func (s *dataSourceBase) Metadata(_ context.Context, _ datasource.MetadataRequest, resp *datasource.MetadataResponse) {
+	resp.TypeName = typeName + "_" + s.name
+}
+
+func (s *actionBase) Metadata(_ context.Context, _ action.MetadataRequest, resp *action.MetadataResponse) {
+	resp.TypeName = typeName + "_" + s.name
+}
+
+func (s *resourceBase) Configure(_ context.Context, req resource.ConfigureRequest, _ *resource.ConfigureResponse) {
 	s.session = sessionFrom(req.ProviderData)
 }
 
-func (s *dataSourceSession) Configure(_ context.Context, req datasource.ConfigureRequest, _ *datasource.ConfigureResponse) {
+func (s *dataSourceBase) Configure(_ context.Context, req datasource.ConfigureRequest, _ *datasource.ConfigureResponse) {
 	s.session = sessionFrom(req.ProviderData)
 }
 
-func (s *actionSession) Configure(_ context.Context, req action.ConfigureRequest, _ *action.ConfigureResponse) {
+func (s *actionBase) Configure(_ context.Context, req action.ConfigureRequest, _ *action.ConfigureResponse) {
 	s.session = sessionFrom(req.ProviderData)
 }
 

@@ -8,17 +8,14 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-kafka-connect/internal/lifecycle"
+	"terraform-provider-kafka-connect/internal/reconcile"
 )
 
-type setStateAction struct{ actionSession }
+type setStateAction struct{ actionBase }
 
 type setStateModel struct {
 	actionModel
 	State types.String `tfsdk:"state"`
-}
-
-func (*setStateAction) Metadata(_ context.Context, req action.MetadataRequest, resp *action.MetadataResponse) {
-	resp.TypeName = req.ProviderTypeName + "_set_state"
 }
 
 func (*setStateAction) Schema(ctx context.Context, _ action.SchemaRequest, resp *action.SchemaResponse) {
@@ -34,7 +31,7 @@ func (a *setStateAction) Invoke(ctx context.Context, req action.InvokeRequest, r
 	var model setStateModel
 	resp.Diagnostics.Append(req.Config.Get(ctx, &model)...)
 	a.invoke(ctx, model.actionModel, resp, "Cannot set the connector's state", func(ctx context.Context, connector *lifecycle.Connector) error {
-		_, err := connector.Update(ctx, lifecycle.Update{State: stateOf(model.State), Verify: true, Wait: a.wait})
+		_, err := connector.Update(ctx, reconcile.Update{State: stateOf(model.State), Verify: true, Wait: a.wait})
 		return err
 	})
 }

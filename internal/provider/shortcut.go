@@ -4,15 +4,20 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"slices"
 	"sync"
 	"sync/atomic"
 
+	"terraform-provider-kafka-connect/internal/reconcile"
+
+	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
+	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
-
-	"terraform-provider-kafka-connect/internal/connect"
 )
 
 // shortcut answers the calls of a routine plan itself. The framework walks the
@@ -46,14 +51,33 @@ func (s *shortcut) ValidateResourceConfig(ctx context.Context, req *tfprotov6.Va
 
 // passesLike reports whether the schema's checks must pass config, given that they passed accepted.
 func passesLike(config, accepted connectorModel) bool {
-	return connect.CheckName(config.Name.ValueString()) == nil && sameSettings(config, accepted) &&
-		config.ConfigWO.IsNull() == accepted.ConfigWO.IsNull() &&
-		config.ID.IsNull() && config.Type.IsNull() && config.AppliedAt.IsNull() && config.LastRestart.IsNull()
+	for name, value := range config.decoded {
+		other := accepted.decoded[name]
+		if !value.Equal(other) && (value.IsNull() || other.IsNull() || other.IsUnknown() || !passesAlone(connectorSchema().Attributes[name], value)) {
+			return false
+		}
+	}
+	return len(config.decoded) > 0
+}
+
+// passesAlone is false for any validator that it cannot run without the framework.
+func passesAlone(attribute schema.Attribute, value attr.Value) bool {
+	switch attribute := attribute.(type) {
+	case schema.MapAttribute:
+		return len(attribute.Validators) == 0 && attribute.CustomType == nil
+	case schema.StringAttribute:
+		text, isText := value.(types.String)
+		return isText && !slices.ContainsFunc(attribute.Validators, func(v validator.String) bool {
+			own, ok := v.(stringCheck)
+			return !ok || own.check(text.ValueString()) != nil
+		})
+	}
+	return false
 }
 
 // UpgradeResourceState has nothing to do, and Terraform reads the JSON as it stored it.
 func (s *shortcut) UpgradeResourceState(ctx context.Context, req *tfprotov6.UpgradeResourceStateRequest) (*tfprotov6.UpgradeResourceStateResponse, error) {
-	if req.Version != schemaVersion || req.RawState == nil || len(req.RawState.JSON) == 0 {
+	if (req.TypeName != connectorTypeName && req.TypeName != offsetsTypeName) || req.Version != schemaVersion || req.RawState == nil || len(req.RawState.JSON) == 0 {
 		return s.Server.UpgradeResourceState(ctx, req)
 	}
 	return &tfprotov6.UpgradeResourceStateResponse{UpgradedState: &tfprotov6.DynamicValue{JSON: req.RawState.JSON}}, nil
@@ -61,7 +85,7 @@ func (s *shortcut) UpgradeResourceState(ctx context.Context, req *tfprotov6.Upgr
 
 func (s *shortcut) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceRequest) (*tfprotov6.ReadResourceResponse, error) {
 	session := s.provider.session.Load()
-	if session != nil && owesNothing(req.TypeName, req.Private) {
+	if session != nil && isIdleOffsets(req.TypeName, req.Private) {
 		session.refreshed.Store(true)
 		return &tfprotov6.ReadResourceResponse{NewState: req.CurrentState}, nil
 	}
@@ -70,21 +94,18 @@ func (s *shortcut) ReadResource(ctx context.Context, req *tfprotov6.ReadResource
 	}
 	var diags diag.Diagnostics
 	state, private := s.connectorOf(ctx, req.CurrentState, &diags), privateOf(req.Private, &diags)
-	if loadPrivate[connectorPrivate](ctx, private, &diags).Imported { // the framework has a note of its own to clear
+	if diags.HasError() || loadPrivate[reconcile.Record](ctx, private, &diags).Imported { // the framework has a note of its own to clear
 		return s.Server.ReadResource(ctx, req)
 	}
-	resp := &tfprotov6.ReadResourceResponse{NewState: req.CurrentState, NewIdentity: req.CurrentIdentity}
-	if !diags.HasError() {
-		switch session.refresh(ctx, &state, private, &diags) {
-		case gone:
-			resp.NewState = connectorValue(ctx, nil, &diags)
-		case drifted:
-			resp.NewState = connectorValue(ctx, &state, &diags)
-		}
-	}
-	resp.Diagnostics = protocolDiagnostics(diags)
+	next := tfsdk.State{Schema: connectorSchema()}
+	session.readConnector(ctx, state, &next, private, &diags)
+	resp := &tfprotov6.ReadResourceResponse{NewState: req.CurrentState, NewIdentity: req.CurrentIdentity, Diagnostics: protocolDiagnostics(diags)}
 	var err error
-	if len(private) > 0 {
+	if next.Raw.Type() != nil {
+		resp.NewState = &tfprotov6.DynamicValue{}
+		*resp.NewState, err = tfprotov6.NewDynamicValue(connectorValueType(), next.Raw)
+	}
+	if err == nil && len(private) > 0 {
 		resp.Private, err = json.Marshal(private)
 	}
 	return resp, err
@@ -107,19 +128,20 @@ func (s *shortcut) changesNothing(ctx context.Context, req *tfprotov6.PlanResour
 		return false
 	}
 	if req.TypeName != connectorTypeName {
-		return owesNothing(req.TypeName, req.PriorPrivate) && bytes.Equal(req.ProposedNewState.MsgPack, req.PriorState.MsgPack)
+		return isIdleOffsets(req.TypeName, req.PriorPrivate) && bytes.Equal(req.ProposedNewState.MsgPack, req.PriorState.MsgPack)
 	}
 	config, state := s.connectorOf(ctx, req.Config, diags), s.connectorOf(ctx, req.PriorState, diags)
-	plan := session.planConnector(ctx, config, state, loadPrivate[connectorPrivate](ctx, privateOf(req.PriorPrivate, diags), diags), diags)
-	if !config.Name.Equal(state.Name) || plan.decide(ctx).updates {
+	stored := session.stored(ctx, state, privateOf(req.PriorPrivate, diags), diags)
+	plan := planConnector(ctx, config, state, stored, session.report(config.Name.ValueString(), diags))
+	if !config.Name.Equal(state.Name) || stored.Record.Destroying || plan.decide(ctx).Updates {
 		return diags.HasError()
 	}
 	plan.warnOfSecrets()
 	return true
 }
 
-// owesNothing reports whether this is an offsets resource with no import to adopt and no connector to resume.
-func owesNothing(typeName string, private []byte) bool {
+// isIdleOffsets reports whether this is an offsets resource with no import to adopt and no connector to resume.
+func isIdleOffsets(typeName string, private []byte) bool {
 	return typeName == offsetsTypeName && !bytes.Contains(private, []byte(privateKey))
 }
 
@@ -145,44 +167,6 @@ func (s *shortcut) connectorOf(ctx context.Context, value *tfprotov6.DynamicValu
 		s.decoded.Store(encoded, m)
 	}
 	return m
-}
-
-// connectorValue encodes a connector, or null for none.
-func connectorValue(ctx context.Context, m *connectorModel, diags *diag.Diagnostics) *tfprotov6.DynamicValue {
-	state := tfsdk.State{Schema: connectorSchema(), Raw: tftypes.NewValue(connectorValueType(), nil)}
-	if m != nil {
-		diags.Append(state.Set(ctx, m)...)
-	}
-	value, err := tfprotov6.NewDynamicValue(connectorValueType(), state.Raw)
-	if err != nil {
-		diags.AddError("Cannot encode connector", sentence(err.Error()))
-	}
-	return &value
-}
-
-// rawPrivate is private state as the framework encodes it.
-type rawPrivate map[string][]byte
-
-func privateOf(encoded []byte, diags *diag.Diagnostics) rawPrivate {
-	private := rawPrivate{}
-	// What another provider has left is of no use, and in a form of its own.
-	if bytes.Contains(encoded, []byte(privateKey)) {
-		if err := json.Unmarshal(encoded, &private); err != nil {
-			diags.AddError("Cannot read private state", sentence(err.Error()))
-		}
-	}
-	return private
-}
-
-func (p rawPrivate) GetKey(_ context.Context, key string) ([]byte, diag.Diagnostics) {
-	return p[key], nil
-}
-
-func (p rawPrivate) SetKey(_ context.Context, key string, value []byte) diag.Diagnostics {
-	if p[key] = value; len(value) == 0 {
-		delete(p, key)
-	}
-	return nil
 }
 
 func protocolDiagnostics(diags diag.Diagnostics) (converted []*tfprotov6.Diagnostic) {

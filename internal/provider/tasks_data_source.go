@@ -11,7 +11,7 @@ import (
 	"terraform-provider-kafka-connect/internal/lifecycle"
 )
 
-type tasksDataSource struct{ dataSourceSession }
+type tasksDataSource struct{ dataSourceBase }
 
 type tasksModel struct {
 	readTimeouts
@@ -29,10 +29,6 @@ type taskModel struct {
 	WorkerID  string `tfsdk:"worker_id"`
 	Trace     string `tfsdk:"trace"`
 	RootCause string `tfsdk:"root_cause"`
-}
-
-func (*tasksDataSource) Metadata(_ context.Context, req datasource.MetadataRequest, resp *datasource.MetadataResponse) {
-	resp.TypeName = req.ProviderTypeName + "_tasks"
 }
 
 func (*tasksDataSource) Schema(ctx context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {

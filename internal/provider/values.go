@@ -2,12 +2,10 @@ package provider
 
 import (
 	"context"
-	"encoding/json"
 	"strings"
 	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
-	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-kafka-connect/internal/connect"
@@ -41,6 +39,12 @@ func elementStrings(elements []attr.Value) []string {
 		}
 	}
 	return values
+}
+
+// field returns an attribute of an object, or null if the object is null or unknown.
+func field[T attr.Value](object types.Object, name string) T {
+	value, _ := object.Attributes()[name].(T)
+	return value
 }
 
 // fullyKnown looks inside collections, where IsUnknown does not.
@@ -83,35 +87,3 @@ func stateOf(value types.String) connect.State {
 func stateText(state connect.State) string { return strings.ToLower(string(state)) }
 
 func now() types.String { return types.StringValue(time.Now().UTC().Format(time.RFC3339)) }
-
-// privateKey holds a resource's private state, as one JSON document.
-const privateKey = "kafka-connect"
-
-type privateData interface {
-	GetKey(ctx context.Context, key string) ([]byte, diag.Diagnostics)
-	SetKey(ctx context.Context, key string, value []byte) diag.Diagnostics
-}
-
-func loadPrivate[T any](ctx context.Context, data privateData, diags *diag.Diagnostics) T {
-	var private T
-	text, problems := data.GetKey(ctx, privateKey)
-	diags.Append(problems...)
-	if len(text) > 0 {
-		if err := json.Unmarshal(text, &private); err != nil {
-			diags.AddError("Cannot read private state", sentence(err.Error()))
-		}
-	}
-	return private
-}
-
-func savePrivate(ctx context.Context, data privateData, private any, diags *diag.Diagnostics) {
-	text, err := json.Marshal(private)
-	if err != nil {
-		diags.AddError("Cannot save private state", sentence(err.Error()))
-		return
-	}
-	if string(text) == "{}" {
-		text = nil // removes the key
-	}
-	diags.Append(data.SetKey(ctx, privateKey, text)...)
-}

@@ -1,4 +1,4 @@
-package lifecycle
+package reconcile
 
 import (
 	"cmp"
@@ -54,27 +54,12 @@ func Assess(live connect.Connector, want connect.State) Verdict {
 	return Verdict{Condition: Healthy}
 }
 
-// RunState is the state that a connector was last asked for, as far as its
-// status shows. FAILED hides a pause, unless a task shows it.
-func RunState(live connect.Connector) connect.State {
+// OwnStatus is the status of the connector itself, which is Unassigned if it has none.
+func OwnStatus(live connect.Connector) connect.InstanceStatus {
 	if live.Status == nil {
-		return connect.Running
+		return connect.InstanceStatus{State: connect.Unassigned}
 	}
-	switch state := live.Status.Connector.State; {
-	case state == connect.Paused, state == connect.Stopped:
-		return state
-	case state != connect.Running && slices.ContainsFunc(Tasks(live), func(t connect.TaskStatus) bool { return t.State == connect.Paused }):
-		return connect.Paused
-	}
-	return connect.Running
-}
-
-// shownState is the connector's own state, which is Unassigned if it has no status.
-func shownState(live connect.Connector) connect.State {
-	if live.Status == nil {
-		return connect.Unassigned
-	}
-	return live.Status.Connector.State
+	return live.Status.Connector
 }
 
 // Tasks returns a status for each task that exists, in order. Statuses of
@@ -97,6 +82,9 @@ func Tasks(live connect.Connector) []connect.TaskStatus {
 
 // HasFailure reports whether the connector or any of its tasks is FAILED.
 func HasFailure(live connect.Connector) bool {
-	return live.Status != nil && (live.Status.Connector.State == connect.Failed ||
-		slices.ContainsFunc(Tasks(live), func(t connect.TaskStatus) bool { return t.State == connect.Failed }))
+	return OwnStatus(live).State == connect.Failed || hasTask(live, connect.Failed)
+}
+
+func hasTask(live connect.Connector, state connect.State) bool {
+	return slices.ContainsFunc(Tasks(live), func(t connect.TaskStatus) bool { return t.State == state })
 }

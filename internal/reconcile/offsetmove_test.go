@@ -1,4 +1,4 @@
-package lifecycle
+package reconcile
 
 import (
 	"errors"
@@ -30,8 +30,8 @@ func sourceMove(offset string) OffsetMove {
 }
 
 var (
-	storedSink   = sinkMove(sinkEntry(0, 10), sinkEntry(1, 20)).offsets()
-	storedSource = sourceMove(`{"lsn":44,"txId":7}`).offsets()
+	storedSink   = sinkMove(sinkEntry(0, 10), sinkEntry(1, 20)).Offsets()
+	storedSource = sourceMove(`{"lsn":44,"txId":7}`).Offsets()
 	deleteFirst  = OffsetEntry{Partition: SinkPartition("orders", 0)}
 	reset        = OffsetMove{Reset: true}
 )
@@ -55,7 +55,7 @@ func TestParseFields(t *testing.T) {
 }
 
 func TestSinkPosition(t *testing.T) {
-	offsets := sinkMove(sinkEntry(3, math.MaxInt64), deleteFirst).offsets()
+	offsets := sinkMove(sinkEntry(3, math.MaxInt64), deleteFirst).Offsets()
 	if topic, partition, offset := SinkPosition(offsets[0]); topic != "orders" || partition != 3 || *offset != math.MaxInt64 {
 		t.Errorf("got %s, %d, %d", topic, partition, *offset)
 	}
@@ -132,11 +132,11 @@ func TestIsStored(t *testing.T) {
 		"not deleted":     {sinkMove(deleteFirst), storedSink, false},
 		"reset":           {reset, nil, true},
 		"not reset":       {reset, storedSink, false},
-		"Java's decimals": {sourceMove(`{"a":15000000.0}`), sourceMove(`{"a":1.5E7}`).offsets(), true},
-		"beyond float64":  {sourceMove(`{"a":9007199254740993}`), sourceMove(`{"a":9007199254740992}`).offsets(), false},
+		"Java's decimals": {sourceMove(`{"a":15000000.0}`), sourceMove(`{"a":1.5E7}`).Offsets(), true},
+		"beyond float64":  {sourceMove(`{"a":9007199254740993}`), sourceMove(`{"a":9007199254740992}`).Offsets(), false},
 	}
 	for name, test := range tests {
-		if got := test.move.isStored(test.stored); got != test.want {
+		if got := test.move.IsStored(test.stored); got != test.want {
 			t.Errorf("%s: got %t", name, got)
 		}
 	}
@@ -144,6 +144,6 @@ func TestIsStored(t *testing.T) {
 
 func TestUndo(t *testing.T) {
 	want := []connect.Offset{storedSink[1], {Partition: SinkPartition("orders", 2)}}
-	expectText(t, "entries", fmt.Sprint(sinkMove(sinkEntry(1, 5), sinkEntry(2, 5)).undo(storedSink)), fmt.Sprint(want))
-	expectText(t, "reset", fmt.Sprint(reset.undo(storedSink)), fmt.Sprint(storedSink))
+	expectText(t, "entries", fmt.Sprint(sinkMove(sinkEntry(1, 5), sinkEntry(2, 5)).Undo(storedSink)), fmt.Sprint(want))
+	expectText(t, "reset", fmt.Sprint(reset.Undo(storedSink)), fmt.Sprint(storedSink))
 }

@@ -1,4 +1,4 @@
-package lifecycle
+package reconcile
 
 import (
 	"maps"
@@ -41,11 +41,11 @@ func TestRestartIsOver(t *testing.T) {
 		"not listed":                         {{0, unstarted(), apart, false}, {1, connect.Connector{}, connect.Connector{}, true}},
 	} {
 		start := time.Now()
-		w := newRestartWatch("a", snapshot{"a": steps[0].a, "b": steps[0].b}, start)
-		w.queueBehind(func() []string { return []string{"a", "b"} }, start)
+		w := NewRestartWatch("a", Snapshot{"a": steps[0].a, "b": steps[0].b}, start)
+		w.QueueBehind(func() []string { return []string{"a", "b"} }, start)
 		for _, step := range steps {
 			now := start.Add(time.Duration(step.second) * time.Second)
-			if w.observe(snapshot{"a": step.a, "b": step.b}, now); w.isOver(now) != step.over {
+			if w.Observe(Snapshot{"a": step.a, "b": step.b}, now); w.isOver(now) != step.over {
 				t.Errorf("%s: at %d s, got %t", name, step.second, !step.over)
 			}
 		}
@@ -55,13 +55,13 @@ func TestRestartIsOver(t *testing.T) {
 func TestLaterRestartsOvertakeOnlyWhileEarlierOnesRun(t *testing.T) {
 	up, down := showing(running, running), showing(running, failed)
 	start, others := time.Now(), []string{"earlier"}
-	list := snapshot{"a": up, "earlier": up, "later": up, "last": up}
-	w := newRestartWatch("a", list, start)
-	w.queueBehind(func() []string { return others }, start)
+	list := Snapshot{"a": up, "earlier": up, "later": up, "last": up}
+	w := NewRestartWatch("a", list, start)
+	w.QueueBehind(func() []string { return others }, start)
 	fails := func(name string, after time.Duration) {
 		list = maps.Clone(list)
 		list[name] = down
-		w.observe(list, start.Add(after))
+		w.Observe(list, start.Add(after))
 	}
 
 	others = append(others, "later")

@@ -1,4 +1,4 @@
-package lifecycle
+package reconcile
 
 import (
 	"testing"
@@ -11,10 +11,10 @@ func TestSettled(t *testing.T) {
 	const settle = 5 * time.Second
 	type step struct {
 		second  int
-		list    snapshot
+		list    Snapshot
 		settled bool
 	}
-	only := func(live connect.Connector) snapshot { return snapshot{"a": live} }
+	only := func(live connect.Connector) Snapshot { return Snapshot{"a": live} }
 	up, down, taskless := showing(running, running), showing(running, failed), showing(running)
 	moved := showing(running, running)
 	moved.Status.Tasks[0].WorkerID = "w2"
@@ -32,17 +32,17 @@ func TestSettled(t *testing.T) {
 		"paused at once":   {paused, []step{{0, only(up), false}, {0, only(showing(paused, paused)), true}}},
 		"rightly taskless": {running, []step{{0, only(taskless), false}, {9, only(taskless), false}, {10, only(taskless), true}}},
 		"queuing for tasks": {running, []step{
-			{0, snapshot{"a": taskless, "b": taskless}, false},
-			{9, snapshot{"a": taskless, "b": up, "later": taskless}, false},
-			{18, snapshot{"a": taskless, "b": up, "later": up}, false},
-			{19, snapshot{"a": taskless, "b": up, "later": up}, true},
+			{0, Snapshot{"a": taskless, "b": taskless}, false},
+			{9, Snapshot{"a": taskless, "b": up, "later": taskless}, false},
+			{18, Snapshot{"a": taskless, "b": up, "later": up}, false},
+			{19, Snapshot{"a": taskless, "b": up, "later": up}, true},
 		}},
 	}
 	start := time.Now()
 	for name, test := range tests {
-		w := watch{name: "a"}
+		w := Watch{Name: "a", Goal: Goal{State: test.want, Settle: settle}}
 		for _, step := range test.steps {
-			if got := w.settled(step.list, test.want, settle, start.Add(time.Duration(step.second)*time.Second)); got != step.settled {
+			if got := w.Step(step.list, start.Add(time.Duration(step.second)*time.Second)).Condition != Pending; got != step.settled {
 				t.Errorf("%s: at %d s, got %t", name, step.second, got)
 			}
 		}

@@ -1,4 +1,4 @@
-package lifecycle
+package reconcile
 
 import (
 	"slices"
@@ -36,26 +36,6 @@ func TestAssess(t *testing.T) {
 	for name, test := range tests {
 		if got := Assess(test.live, test.want); got != test.verdict {
 			t.Errorf("%s: got %+v, want %+v", name, got, test.verdict)
-		}
-	}
-}
-
-func TestRunState(t *testing.T) {
-	tests := map[string]struct {
-		live connect.Connector
-		want connect.State
-	}{
-		"no status":              {unstarted(), running},
-		"paused":                 {showing(paused, running), paused},
-		"stopped":                {showing(stopped), stopped},
-		"failed":                 {showing(failed, running), running},
-		"failed hides a pause":   {showing(failed, failed, paused), paused},
-		"moving while paused":    {showing(unassigned, paused), paused},
-		"a task lags the resume": {showing(running, paused), running},
-	}
-	for name, test := range tests {
-		if got := RunState(test.live); got != test.want {
-			t.Errorf("%s: got %s, want %s", name, got, test.want)
 		}
 	}
 }

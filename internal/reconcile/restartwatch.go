@@ -1,4 +1,4 @@
-package lifecycle
+package reconcile
 
 import (
 	"maps"
@@ -15,12 +15,12 @@ const (
 	hiddenRestartLag = restartLag + 5*time.Second
 )
 
-// restartWatch tells when statuses can no longer predate a restart. A worker that
+// RestartWatch tells when statuses can no longer predate a restart. A worker that
 // has shown no RESTARTING has either passed it between two lists, or still has the
 // restart in its queue, which shows only in the statuses of the connectors ahead.
-type restartWatch struct {
+type RestartWatch struct {
 	name string
-	last snapshot
+	last Snapshot
 	// shown holds the workers that were seen to begin their part.
 	shown      map[string]bool
 	quietSince time.Time
@@ -33,30 +33,32 @@ type restartWatch struct {
 	pace time.Duration
 }
 
-func newRestartWatch(name string, before snapshot, now time.Time) *restartWatch {
-	return &restartWatch{name: name, last: before, shown: map[string]bool{}, quietSince: now}
+// NewRestartWatch starts from a list that predates the restart.
+func NewRestartWatch(name string, before Snapshot, now time.Time) *RestartWatch {
+	return &RestartWatch{name: name, last: before, shown: map[string]bool{}, quietSince: now}
 }
 
-// queueBehind starts the clock again, and from now on follows the other restarts.
-func (w *restartWatch) queueBehind(restarting func() []string, now time.Time) {
+// QueueBehind starts the clock again, and from now on follows the other restarts.
+func (w *RestartWatch) QueueBehind(restarting func() []string, now time.Time) {
 	w.restarting, w.earlier, w.later = restarting, map[string]bool{}, map[string]bool{}
 	w.noteOthers(w.earlier)
 	w.queueMoved(now)
 }
 
-func (w *restartWatch) noteOthers(others map[string]bool) {
+func (w *RestartWatch) noteOthers(others map[string]bool) {
 	for _, name := range w.restarting() {
 		others[name] = true
 	}
 	delete(others, w.name)
 }
 
-func (w *restartWatch) queueMoved(now time.Time) {
+func (w *RestartWatch) queueMoved(now time.Time) {
 	w.pace = max(w.pace, min(now.Sub(w.quietSince), hiddenRestartLag))
 	w.quietSince = now
 }
 
-func (w *restartWatch) observe(connectors snapshot, now time.Time) {
+// Observe takes the next list.
+func (w *RestartWatch) Observe(connectors Snapshot, now time.Time) {
 	last := w.last
 	w.last = connectors
 	was := instances(last[w.name])
@@ -73,13 +75,13 @@ func (w *restartWatch) observe(connectors snapshot, now time.Time) {
 		w.queueMoved(now)
 	case slices.ContainsFunc(w.ahead(w.later), moved):
 		w.queueMoved(now)
-	case w.hasShown() && shownState(connectors[w.name]) == connect.Restarting:
+	case w.HasShown() && OwnStatus(connectors[w.name]).State == connect.Restarting:
 		w.quietSince = now // its tasks are marked only once they have stopped
 	}
 }
 
 // isOver judges by the last list observed.
-func (w *restartWatch) isOver(now time.Time) bool {
+func (w *RestartWatch) isOver(now time.Time) bool {
 	lag := restartLag
 	// The connector's own worker marks it at once, before it stops any task.
 	elsewhere := func(worker string) bool { return worker != w.last[w.name].Status.Connector.WorkerID }
@@ -92,9 +94,10 @@ func (w *restartWatch) isOver(now time.Time) bool {
 	return now.Sub(w.quietSince) > lag
 }
 
-func (w *restartWatch) hasShown() bool { return len(w.shown) > 0 && len(w.silentWorkers()) == 0 }
+// HasShown reports whether every worker was seen to begin its part.
+func (w *RestartWatch) HasShown() bool { return len(w.shown) > 0 && len(w.silentWorkers()) == 0 }
 
-func (w *restartWatch) silentWorkers() (workers []string) {
+func (w *RestartWatch) silentWorkers() (workers []string) {
 	for _, instance := range instances(w.last[w.name]) {
 		if !w.shown[instance.WorkerID] {
 			workers = append(workers, instance.WorkerID)
@@ -104,7 +107,7 @@ func (w *restartWatch) silentWorkers() (workers []string) {
 }
 
 // ahead returns those of others that have work on a silent worker.
-func (w *restartWatch) ahead(others map[string]bool) []string {
+func (w *RestartWatch) ahead(others map[string]bool) []string {
 	silent := w.silentWorkers()
 	onSilent := func(instance connect.InstanceStatus) bool { return slices.Contains(silent, instance.WorkerID) }
 	return slices.DeleteFunc(slices.Collect(maps.Keys(others)), func(name string) bool {

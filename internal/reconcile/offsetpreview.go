@@ -1,7 +1,6 @@
-package lifecycle
+package reconcile
 
 import (
-	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -9,19 +8,6 @@ import (
 
 	"terraform-provider-kafka-connect/internal/connect"
 )
-
-// StoredOffsets returns a connector's type and offsets.
-func (c *Connector) StoredOffsets(ctx context.Context, feature connect.Feature) (connect.Connector, []connect.Offset, error) {
-	if err := c.client.Require(ctx, feature); err != nil {
-		return connect.Connector{}, nil, err
-	}
-	live, err := c.Current(ctx)
-	if err != nil {
-		return live, nil, err
-	}
-	stored, err := c.client.Offsets(ctx, c.name)
-	return live, stored, err
-}
 
 // Preview lists what the move would change, with a line for each partition,
 // followed by whatever looks like a mistake.

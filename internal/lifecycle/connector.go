@@ -1,0 +1,107 @@
+package lifecycle
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"terraform-provider-kafka-connect/internal/connect"
+	"terraform-provider-kafka-connect/internal/connectorconfig"
+	"terraform-provider-kafka-connect/internal/reconcile"
+)
+
+// cleanupTime covers a rebalance and the 5 s that tasks get to stop, which undoing may have to wait for.
+const cleanupTime = 20 * time.Second
+
+// perConnector is what all of a run's operations on one connector share.
+type perConnector struct {
+	redactor connectorconfig.Redactor
+
+	// busy is the lock on the connector and on the fields below.
+	busy chan struct{}
+	// asked is the state last asked for. Statuses lag, and no endpoint shows the target.
+	asked     connect.State
+	deletedAt time.Time
+}
+
+// Observer hears what an operation has to say besides its result. It must
+// pass the text through the connector's Redactor.
+type Observer interface {
+	Warn(summary, detail string)
+	Progress(message string)
+}
+
+// Connector is one operation's handle on a connector, which need not exist.
+type Connector struct {
+	*perConnector
+	name     string
+	cluster  *Cluster
+	client   *connect.Client
+	observer Observer
+	// restarted is set once a restart has shown in the statuses.
+	restarted bool
+}
+
+// Cached returns the connector as the run's shared list has it. It returns
+// connect.ErrNotFound only once Connect has confirmed that.
+func (c *Connector) Cached(ctx context.Context) (connect.Connector, error) {
+	return c.lookUp(ctx, c.cluster.poller.latest)
+}
+
+// Current is like Cached, from a list requested after the call.
+func (c *Connector) Current(ctx context.Context) (connect.Connector, error) {
+	return c.lookUp(ctx, c.cluster.poller.next)
+}
+
+func (c *Connector) lookUp(ctx context.Context, list func(context.Context) (reconcile.Snapshot, error)) (connect.Connector, error) {
+	connectors, err := list(ctx)
+	if err != nil {
+		return connect.Connector{}, err
+	}
+	live, listed := connectors[c.name]
+	if !listed {
+		if live.Info, err = c.client.Connector(ctx, c.name); err != nil {
+			return connect.Connector{}, err
+		}
+	}
+	c.redactor.AddConfig(live.Info.Config, nil)
+	return live, nil
+}
+
+// Refresh brings state in line with live, and teaches the redactor its secrets.
+func (c *Connector) Refresh(ctx context.Context, stored reconcile.Stored, live connect.Connector) (_ reconcile.Stored, err error) {
+	c.redactor.AddDeclaration(stored.Config)
+	for _, key := range stored.SecretKeys() {
+		c.redactor.AddValues(live.Info.Config[key])
+	}
+	var passwords connectorconfig.PasswordKeys
+	if stored.NeedsPasswordKeys(live) {
+		passwords, err = c.cluster.PasswordKeys(ctx, live.Info.Config)
+	}
+	return stored.Refresh(live, passwords, time.Now()), err
+}
+
+// lock serialises work on one connector.
+func (c *Connector) lock(ctx context.Context) (unlock func(), err error) {
+	select {
+	case c.busy <- struct{}{}:
+		return func() { <-c.busy }, nil
+	case <-ctx.Done():
+		return nil, fmt.Errorf("waiting for other work on connector %q: %w", c.name, c.client.Ended(ctx))
+	}
+}
+
+func (c *Connector) ask(ctx context.Context, state connect.State) error {
+	c.observer.Progress(fmt.Sprintf("Setting connector %q to %s", c.name, strings.ToLower(string(state))))
+	if err := c.client.SetState(ctx, c.name, state); err != nil {
+		return err
+	}
+	c.asked = state
+	return nil
+}
+
+// cleanupContext is for undoing, which goes on after an interrupt or a timeout.
+func cleanupContext(ctx context.Context) (context.Context, context.CancelFunc) {
+	return connect.WithGrace(ctx, cleanupTime, cleanupTime)
+}

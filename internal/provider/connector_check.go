@@ -1,0 +1,112 @@
+package provider
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
+
+	"terraform-provider-kafka-connect/internal/connect"
+	"terraform-provider-kafka-connect/internal/lifecycle"
+	"terraform-provider-kafka-connect/internal/reconcile"
+)
+
+// checkCreation is what a plan asks the worker about a new connector.
+func (p *connectorPlan) checkCreation(ctx context.Context) {
+	requireAtPlan(ctx, p.report, p.config.creation(p.wait, p.report.diags).Supported)
+	p.requireReset(ctx)
+	if donor := p.config.OffsetsFrom.ValueString(); donor != "" && !p.report.diags.HasError() {
+		p.checkDonor(ctx, donor)
+	}
+	p.validateOnWorker(ctx, p.change.Next.Merged())
+}
+
+// checkUpdate is what it asks about one that exists.
+func (p *connectorPlan) checkUpdate(ctx context.Context, rewrites bool) {
+	if p.Next.State == connect.Stopped {
+		requireAtPlan(ctx, p.report, feature(connect.FeatureStop))
+	}
+	p.requireReset(ctx)
+	if rewrites && !p.Unknown.Config {
+		if write := p.pendingWrite(ctx); len(write.Changed) > 0 {
+			p.validateOnWorker(ctx, write.Config)
+		}
+	}
+}
+
+func (p *connectorPlan) checkRename() {
+	if held := p.change.StillHeld(); len(held) > 0 && !p.Unknown.Config {
+		p.report.fail("Cannot rename connector", fmt.Errorf("only the old connector has the values of %s", reconcile.Enumerate(held, ", ")),
+			"Declare them in config_wo or config_sensitive first, or list them in ignore_config_keys to do without.")
+	}
+	if p.config.OffsetsFrom.IsNull() && p.config.InitialOffsets.IsNull() {
+		p.report.warnf("Offsets stay with the old name", "Connect keeps offsets by connector name, so the replacement for %[1]q starts afresh: "+
+			"a sink reads its topics again, and a source snapshots again.\n\nTo carry on where it left off, set offsets_from = %[1]q.", p.state.Name.ValueString())
+	}
+}
+
+func (p *connectorPlan) checkDonor(ctx context.Context, donor string) {
+	ctx, cancel := context.WithTimeout(ctx, lifecycle.PlanTimeout)
+	defer cancel()
+	live, offsets, err := p.cluster.Connector(donor, p.report).StoredOffsets(ctx, connect.FeatureReadOffsets)
+	switch {
+	case err == nil && len(offsets) == 0 && donor == p.state.Name.ValueString():
+		// The apply would find this out only after it has destroyed the connector.
+		p.report.fail("Cannot rename connector", fmt.Errorf("connector %q has committed no offsets yet", donor), "Wait until it has, or remove offsets_from.")
+	case live.Info != nil:
+		p.report.warnf("Another connector will be stopped", "Connector %q will be stopped, so that this one can take over its offsets. "+
+			"It stays stopped, unless the creation fails or this apply destroys it.", donor)
+	}
+}
+
+func (p *connectorPlan) requireReset(ctx context.Context) {
+	if p.config.ResetOffsetsOnDestroy.ValueBool() {
+		requireAtPlan(ctx, p.report, feature(connect.FeatureWriteOffsets))
+	}
+}
+
+// validateOnWorker reports the worker's verdict on a new or changed config.
+func (p *connectorPlan) validateOnWorker(ctx context.Context, config map[string]string) {
+	if p.Unknown.Config || p.planValidation == validationOff {
+		return
+	}
+	var findings []lifecycle.Finding
+	findings, p.passwords = p.report.connector().Validate(ctx, config)
+	for _, finding := range findings {
+		at, detail := path.Empty(), finding.Message
+		if finding.Key != "" {
+			at, detail = quotablePath(p.change.Next, p.passwords, finding.Key), finding.Key+": "+finding.Message
+		}
+		if finding.Incurable || p.planValidation == validationStrict {
+			p.report.add(diag.SeverityError, at, "Invalid connector config", detail)
+		} else {
+			p.report.add(diag.SeverityWarning, at, "Connector config may be refused", detail+"\n\nThe apply will fail unless something cures this first.")
+		}
+	}
+}
+
+func (p *connectorPlan) warnOfSecrets() {
+	if held := p.change.StillHeld(); len(held) > 0 && !p.Unknown.Config {
+		p.report.warnf("Secrets are not managed", "These keys are kept out of state, and updates leave them as they are: %s.\n\n"+
+			"Declare them in config_wo or config_sensitive, or list them in ignore_config_keys.", reconcile.Enumerate(held, ", "))
+	}
+	if keys := p.passwords.SecretKeys(p.change.Next.Plain); len(keys) > 0 {
+		p.report.warnf("Secret in config", "Plans show config, and it seems to hold a secret in: %s.\n\n"+
+			"Move that to config_wo, which stays out of state too, or to config_sensitive.", reconcile.Enumerate(keys, ", "))
+	}
+}
+
+// requireAtPlan fails a plan that needs what the worker lacks. If it cannot ask, the apply will.
+func requireAtPlan(ctx context.Context, report *reporter, require func(context.Context, *connect.Client) error) {
+	ctx, cancel := context.WithTimeout(ctx, lifecycle.PlanTimeout)
+	defer cancel()
+	if err := require(ctx, report.session.cluster.Client()); errors.Is(err, connect.ErrUnsupported) {
+		report.fail("Kafka Connect is too old", err)
+	}
+}
+
+func feature(f connect.Feature) func(context.Context, *connect.Client) error {
+	return func(ctx context.Context, client *connect.Client) error { return client.Require(ctx, f) }
+}

@@ -1,0 +1,24 @@
+package provider
+
+import (
+	"context"
+
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+
+	"terraform-provider-kafka-connect/internal/reconcile"
+)
+
+func (r *connectorResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
+	state := decodeConnector(ctx, req.State.Raw, &resp.Diagnostics)
+	record := loadPrivate[reconcile.Record](ctx, req.Private, &resp.Diagnostics)
+	report := r.online(state.Name.ValueString(), &resp.Diagnostics)
+	ctx, cancel := withTimeout(ctx, state.Timeouts.Delete, &resp.Diagnostics)
+	defer cancel()
+	if resp.Diagnostics.HasError() {
+		return
+	}
+	report.redactor.AddDeclaration(state.config())
+	if err := report.connector().Delete(ctx, record.Destroying); err != nil {
+		report.fail("Cannot delete connector", err)
+	}
+}
