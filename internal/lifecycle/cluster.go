@@ -18,21 +18,13 @@ type Cluster struct {
 	poller      *poller
 	// restarting has a key for each connector whose restart is being awaited.
 	restarting sync.Map
-
-	mu         sync.Mutex
-	connectors map[string]*perConnector
-	pluginKeys map[string]*pluginKeys
+	// connectors holds a *perConnector by name, and pluginKeys a *pluginKeys by class.
+	connectors, pluginKeys sync.Map
 }
 
 // NewCluster returns a cluster whose messages never show the given credentials.
 func NewCluster(client *connect.Client, credentials []string) *Cluster {
-	return &Cluster{
-		client:      client,
-		credentials: credentials,
-		poller:      &poller{client: client},
-		connectors:  map[string]*perConnector{},
-		pluginKeys:  map[string]*pluginKeys{},
-	}
+	return &Cluster{client: client, credentials: credentials, poller: &poller{client: client}}
 }
 
 // Open returns an error if something lasting bars the way to the cluster. If the
@@ -59,11 +51,12 @@ func (c *Cluster) Redactor(name string) *connectorconfig.Redactor {
 }
 
 func (c *Cluster) sharedFor(name string) *perConnector {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.connectors[name] == nil {
-		c.connectors[name] = &perConnector{busy: make(chan struct{}, 1)}
-		c.connectors[name].redactor.AddValues(c.credentials...)
+	known, ok := c.connectors.Load(name)
+	if !ok {
+		fresh := &perConnector{busy: make(chan struct{}, 1)}
+		fresh.redactor.AddValues(c.credentials...)
+		known, _ = c.connectors.LoadOrStore(name, fresh)
 	}
-	return c.connectors[name]
+	shared, _ := known.(*perConnector)
+	return shared
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	"terraform-provider-kafka-connect/internal/connect"
 	"terraform-provider-kafka-connect/internal/connectorconfig"
@@ -23,12 +24,9 @@ type Creation struct {
 
 func (n Creation) seeds() bool { return len(n.Seed.Entries) > 0 || n.OffsetsFrom != "" }
 
-// Supported returns an error if the worker is too old for the creation.
-func (n Creation) Supported(ctx context.Context, client *connect.Client) error {
-	if n.seeds() || cmp.Or(n.State, connect.Running) != connect.Running {
-		return client.Require(ctx, connect.FeatureInitialState)
-	}
-	return nil
+// NeedsInitialState reports whether the connector is created in a state other than Running.
+func (n Creation) NeedsInitialState() bool {
+	return n.seeds() || cmp.Or(n.State, connect.Running) != connect.Running
 }
 
 // Create stores a new connector and waits for it. It returns the connector
@@ -41,8 +39,10 @@ func (c *Connector) Create(ctx context.Context, n Creation) (*connect.Info, erro
 	defer unlock()
 	c.redactor.AddDeclaration(n.Declaration)
 	n.State = cmp.Or(n.State, connect.Running)
-	if err := n.Supported(ctx, c.client); err != nil {
-		return nil, err
+	if n.NeedsInitialState() {
+		if err := c.client.Require(ctx, connect.FeatureInitialState); err != nil {
+			return nil, err
+		}
 	}
 
 	leftover, err := c.claimName(ctx)
@@ -71,20 +71,11 @@ func (c *Connector) claimName(ctx context.Context) (leftover bool, err error) {
 	if err != nil || status == nil {
 		return false, err
 	}
-	exists, err := c.client.Exists(ctx, c.name)
-	if exists {
-		return false, connect.ErrAlreadyExists
+	if exists, err := c.client.Exists(ctx, c.name); err != nil || exists {
+		return false, cmp.Or(err, connect.ErrAlreadyExists)
 	}
-	if err == nil {
-		status, err = c.client.Status(ctx, c.name)
-	}
-	if err != nil || status == nil {
-		return false, err
-	}
-	for _, task := range status.Tasks {
-		leftover = leftover || task.State != connect.Unassigned
-	}
-	return leftover, nil
+	status, err = c.client.Status(ctx, c.name)
+	return status != nil && slices.ContainsFunc(status.Tasks, func(t connect.TaskStatus) bool { return t.State != connect.Unassigned }), err
 }
 
 func (c *Connector) store(ctx context.Context, d connectorconfig.Declaration, state connect.State) (*connect.Info, error) {

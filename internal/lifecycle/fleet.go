@@ -107,7 +107,7 @@ func (c *Cluster) refreshFleet(ctx context.Context, fleet *Fleet) error {
 func (c *Cluster) Describe(ctx context.Context, fleet Fleet) []Report {
 	names := fleet.Names()
 	reports := make([]Report, len(names))
-	ctx, cancel := context.WithTimeout(ctx, PlanTimeout)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), PlanTimeout) // a wait may have used up the timeout
 	defer cancel()
 	var group errgroup.Group
 	group.SetLimit(describeLimit)

@@ -74,17 +74,6 @@ func configuredTopics(config map[string]string) []string {
 	return slices.Compact(topics)
 }
 
-// CountTasks counts the tasks that are in a state.
-func (r Report) CountTasks(state connect.State) int {
-	count := 0
-	for _, task := range r.Tasks {
-		if task.State == state {
-			count++
-		}
-	}
-	return count
-}
-
 // Cause is the first root cause of a failure, or else why the connector is not healthy.
 func (r Report) Cause() string {
 	for _, instance := range append([]Instance{r.Instance}, r.Tasks...) {
@@ -103,15 +92,9 @@ func (r Report) Failures() string {
 	}
 	ids, workers := map[string][]string{}, map[string][]string{}
 	for _, task := range r.Tasks {
-		if task.State != connect.Failed {
-			continue
-		}
-		if ids[task.RootCause] == nil {
-			causes = append(causes, task.RootCause)
-		}
-		ids[task.RootCause] = append(ids[task.RootCause], strconv.Itoa(task.ID))
-		if !slices.Contains(workers[task.RootCause], task.WorkerID) {
-			workers[task.RootCause] = append(workers[task.RootCause], task.WorkerID)
+		if task.State == connect.Failed {
+			causes = appendNew(causes, task.RootCause)
+			ids[task.RootCause], workers[task.RootCause] = append(ids[task.RootCause], strconv.Itoa(task.ID)), appendNew(workers[task.RootCause], task.WorkerID)
 		}
 	}
 	for i, cause := range causes {
@@ -129,4 +112,11 @@ func labelled(noun string, items []string) string {
 		noun += "s"
 	}
 	return noun + " " + reconcile.Enumerate(items, ", ")
+}
+
+func appendNew(items []string, item string) []string {
+	if slices.Contains(items, item) {
+		return items
+	}
+	return append(items, item)
 }

@@ -11,52 +11,40 @@ import (
 	"terraform-provider-kafka-connect/internal/connectorconfig"
 )
 
-// pluginKeys are the keys that one class types as PASSWORD.
+// pluginKeys are the keys that one class declares. They are nil until they are known.
 type pluginKeys struct {
-	mu        sync.Mutex
-	known     bool
-	passwords []string
+	sync.Mutex
+	definitions []connect.KeyDefinition
 }
 
 // PasswordKeys returns the keys of config that its plugins type as PASSWORD. It asks once per class.
 func (c *Cluster) PasswordKeys(ctx context.Context, config map[string]string) (connectorconfig.PasswordKeys, error) {
 	keys := connectorconfig.PasswordKeys{}
 	for prefix, class := range connectorconfig.PluginClasses(config) {
-		passwords, err := c.passwordsOf(ctx, class)
+		definitions, err := c.keysOf(ctx, class)
 		if err != nil {
 			return keys, fmt.Errorf("asking which keys of %s are passwords: %w", class, err)
 		}
-		for _, key := range passwords {
-			keys[prefix+key] = true
+		for _, definition := range definitions {
+			keys[prefix+definition.Name] = keys[prefix+definition.Name] || definition.IsPassword()
 		}
 	}
 	return keys, nil
 }
 
-func (c *Cluster) passwordsOf(ctx context.Context, class string) ([]string, error) {
-	c.mu.Lock()
-	if c.pluginKeys[class] == nil {
-		c.pluginKeys[class] = &pluginKeys{}
-	}
-	plugin := c.pluginKeys[class]
-	c.mu.Unlock()
-
-	plugin.mu.Lock()
-	defer plugin.mu.Unlock()
-	if plugin.known || class == "" || connectorconfig.HasPlaceholder(class) {
-		return plugin.passwords, nil
-	}
-	definitions, err := c.client.PluginKeys(ctx, class)
-	if err != nil && (!isRefusal(err) || errors.Is(err, connect.ErrForbidden)) { // a class that is missing or broken declares nothing
-		return nil, err
-	}
-	for _, definition := range definitions {
-		if definition.IsPassword() {
-			plugin.passwords = append(plugin.passwords, definition.Name)
+func (c *Cluster) keysOf(ctx context.Context, class string) ([]connect.KeyDefinition, error) {
+	cached, _ := c.pluginKeys.LoadOrStore(class, &pluginKeys{})
+	plugin, _ := cached.(*pluginKeys)
+	plugin.Lock()
+	defer plugin.Unlock()
+	if plugin.definitions == nil && class != "" && !connectorconfig.HasPlaceholder(class) {
+		definitions, err := c.client.PluginKeys(ctx, class)
+		if err != nil && (!isRefusal(err) || errors.Is(err, connect.ErrForbidden)) { // a class that is missing or broken declares nothing
+			return nil, err
 		}
+		plugin.definitions = append([]connect.KeyDefinition{}, definitions...)
 	}
-	plugin.known = true
-	return plugin.passwords, nil
+	return plugin.definitions, nil
 }
 
 // isRefusal reports whether the cluster answered, and the answer was no.

@@ -106,20 +106,15 @@ func (c *Connector) unseed(ctx context.Context, live connect.Connector, seeded r
 }
 
 // handOver returns the connector's final offsets. If it still exists, it is left stopped.
-func (c *Connector) handOver(ctx context.Context, successor connectorconfig.Declaration) (reconcile.OffsetMove, *temporaryStop, error) {
-	var stopped *temporaryStop
+func (c *Connector) handOver(ctx context.Context, successor connectorconfig.Declaration) (move reconcile.OffsetMove, stopped *temporaryStop, err error) {
 	live, err := c.Current(ctx)
-	switch {
-	case errors.Is(err, connect.ErrNotFound):
-		move, err := c.offsetsOfDeleted(ctx, successor)
-		return move, nil, err
-	case err == nil:
-		stopped, err = c.stopTemporarily(ctx, live)
+	if errors.Is(err, connect.ErrNotFound) {
+		move, err = c.offsetsOfDeleted(ctx, successor)
+	} else if err == nil {
+		if stopped, err = c.stopTemporarily(ctx, live); err == nil {
+			move, err = c.offsetsToInherit(ctx, live.Info.Type)
+		}
 	}
-	if err != nil {
-		return reconcile.OffsetMove{}, stopped, err
-	}
-	move, err := c.offsetsToInherit(ctx, live.Info.Type)
 	return move, stopped, err
 }
 

@@ -41,7 +41,5 @@ func (s *actionBase) invoke(ctx context.Context, model actionModel, resp *action
 		return
 	}
 	report.progress = func(message string) { resp.SendProgress(action.InvokeProgressEvent{Message: message}) }
-	if err := run(ctx, report.connector()); err != nil {
-		report.fail(failure, err)
-	}
+	report.check(failure, run(ctx, report.connector()))
 }

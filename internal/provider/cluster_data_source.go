@@ -53,26 +53,26 @@ func (*clusterDataSource) Schema(ctx context.Context, _ datasource.SchemaRequest
 }
 
 func (d *clusterDataSource) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
-	var model clusterModel
-	d.read(ctx, req, resp, &model, func(ctx context.Context, report *reporter) {
-		info, err := d.cluster.Client().ServerInfo(ctx)
-		if err != nil {
-			report.fail("Cannot read the cluster", err)
-			return
-		}
-		model.Version, model.Commit, model.KafkaClusterID = types.StringValue(info.Version), types.StringValue(info.Commit), types.StringValue(info.KafkaClusterID)
+	d.read(ctx, req, resp, &clusterModel{}, "Cannot read the cluster")
+}
 
-		clients := d.cluster.Client().Workers()
-		model.Workers = make([]workerModel, len(clients))
-		plugins := make([][]connect.Plugin, len(clients))
-		var group sync.WaitGroup
-		for i, client := range clients {
-			group.Go(func() { model.Workers[i], plugins[i] = askWorker(ctx, report, client) })
-		}
-		group.Wait()
-		answered := slices.DeleteFunc(plugins, func(p []connect.Plugin) bool { return p == nil })
-		model.MismatchedPlugins = nonNil(lifecycle.MismatchedPlugins(answered))
-	})
+func (m *clusterModel) fill(ctx context.Context, report *reporter) error {
+	info, err := report.session.cluster.Client().ServerInfo(ctx)
+	if err != nil {
+		return err
+	}
+	m.Version, m.Commit, m.KafkaClusterID = types.StringValue(info.Version), types.StringValue(info.Commit), types.StringValue(info.KafkaClusterID)
+
+	clients := report.session.cluster.Client().Workers()
+	m.Workers = make([]workerModel, len(clients))
+	plugins := make([][]connect.Plugin, len(clients))
+	var group sync.WaitGroup
+	for i, client := range clients {
+		group.Go(func() { m.Workers[i], plugins[i] = askWorker(ctx, report, client) })
+	}
+	group.Wait()
+	m.MismatchedPlugins = nonNil(lifecycle.MismatchedPlugins(slices.DeleteFunc(plugins, func(p []connect.Plugin) bool { return p == nil })))
+	return nil
 }
 
 func askWorker(ctx context.Context, report *reporter, client *connect.Client) (workerModel, []connect.Plugin) {

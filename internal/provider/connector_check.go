@@ -15,8 +15,8 @@ import (
 
 // checkCreation is what a plan asks the worker about a new connector.
 func (p *connectorPlan) checkCreation(ctx context.Context) {
-	requireAtPlan(ctx, p.report, p.config.creation(p.wait, p.report.diags).Supported)
-	p.requireReset(ctx)
+	p.require(ctx, connect.FeatureInitialState, p.config.creation(p.wait, p.report.diags).NeedsInitialState())
+	p.require(ctx, connect.FeatureWriteOffsets, p.config.ResetOffsetsOnDestroy.ValueBool())
 	if donor := p.config.OffsetsFrom.ValueString(); donor != "" && !p.report.diags.HasError() {
 		p.checkDonor(ctx, donor)
 	}
@@ -25,10 +25,8 @@ func (p *connectorPlan) checkCreation(ctx context.Context) {
 
 // checkUpdate is what it asks about one that exists.
 func (p *connectorPlan) checkUpdate(ctx context.Context, rewrites bool) {
-	if p.Next.State == connect.Stopped {
-		requireAtPlan(ctx, p.report, feature(connect.FeatureStop))
-	}
-	p.requireReset(ctx)
+	p.require(ctx, connect.FeatureStop, p.Next.State == connect.Stopped)
+	p.require(ctx, connect.FeatureWriteOffsets, p.config.ResetOffsetsOnDestroy.ValueBool())
 	if rewrites && !p.Unknown.Config {
 		if write := p.pendingWrite(ctx); len(write.Changed) > 0 {
 			p.validateOnWorker(ctx, write.Config)
@@ -58,12 +56,6 @@ func (p *connectorPlan) checkDonor(ctx context.Context, donor string) {
 	case live.Info != nil:
 		p.report.warnf("Another connector will be stopped", "Connector %q will be stopped, so that this one can take over its offsets. "+
 			"It stays stopped, unless the creation fails or this apply destroys it.", donor)
-	}
-}
-
-func (p *connectorPlan) requireReset(ctx context.Context) {
-	if p.config.ResetOffsetsOnDestroy.ValueBool() {
-		requireAtPlan(ctx, p.report, feature(connect.FeatureWriteOffsets))
 	}
 }
 
@@ -98,15 +90,14 @@ func (p *connectorPlan) warnOfSecrets() {
 	}
 }
 
-// requireAtPlan fails a plan that needs what the worker lacks. If it cannot ask, the apply will.
-func requireAtPlan(ctx context.Context, report *reporter, require func(context.Context, *connect.Client) error) {
+// require fails a plan that needs what the worker lacks. If it cannot ask, the apply will.
+func (p *connectorPlan) require(ctx context.Context, feature connect.Feature, needed bool) {
+	if !needed {
+		return
+	}
 	ctx, cancel := context.WithTimeout(ctx, lifecycle.PlanTimeout)
 	defer cancel()
-	if err := require(ctx, report.session.cluster.Client()); errors.Is(err, connect.ErrUnsupported) {
-		report.fail("Kafka Connect is too old", err)
+	if err := p.cluster.Client().Require(ctx, feature); errors.Is(err, connect.ErrUnsupported) {
+		p.report.fail("Kafka Connect is too old", err)
 	}
-}
-
-func feature(f connect.Feature) func(context.Context, *connect.Client) error {
-	return func(ctx context.Context, client *connect.Client) error { return client.Require(ctx, f) }
 }

@@ -41,14 +41,10 @@ func (*connectorDataSource) Schema(ctx context.Context, _ datasource.SchemaReque
 }
 
 func (d *connectorDataSource) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
-	var model connectorDataModel
-	d.read(ctx, req, resp, &model, func(ctx context.Context, report *reporter) {
-		report = report.about(model.Name)
-		if err := model.fill(ctx, report); err != nil {
-			report.fail("Cannot read connector", err)
-		}
-	})
+	d.read(ctx, req, resp, &connectorDataModel{}, "Cannot read connector")
 }
+
+func (m *connectorDataModel) subject() string { return m.Name.ValueString() }
 
 func (m *connectorDataModel) fill(ctx context.Context, report *reporter) error {
 	cluster := report.session.cluster

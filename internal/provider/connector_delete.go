@@ -18,7 +18,5 @@ func (r *connectorResource) Delete(ctx context.Context, req resource.DeleteReque
 		return
 	}
 	report.redactor.AddDeclaration(state.config())
-	if err := report.connector().Delete(ctx, record.Destroying); err != nil {
-		report.fail("Cannot delete connector", err)
-	}
+	report.check("Cannot delete connector", report.connector().Delete(ctx, record.Destroying))
 }

@@ -19,14 +19,10 @@ var _ list.ListResourceWithConfigure = (*connectorResource)(nil)
 func (*connectorResource) ListResourceConfigSchema(_ context.Context, _ list.ListResourceSchemaRequest, resp *list.ListResourceSchemaResponse) {
 	resp.Schema = schema.Schema{
 		MarkdownDescription: "Lists connectors for `terraform query`, which can then generate their `import` blocks and configuration, without secrets. Needs Terraform 1.14.",
-		Attributes: map[string]schema.Attribute{
-			"names":       schema.ListAttribute{Optional: true, ElementType: types.StringType, MarkdownDescription: namesFilterDescription + " Default: all."},
-			"name_regex":  schema.StringAttribute{Optional: true, Validators: validRegexp, MarkdownDescription: nameRegexFilterDescription},
-			"type":        schema.StringAttribute{Optional: true, Validators: validType, MarkdownDescription: typeFilterDescription},
-			"class":       schema.StringAttribute{Optional: true, MarkdownDescription: classFilterDescription},
-			"state":       schema.StringAttribute{Optional: true, Validators: validAnyState, MarkdownDescription: stateFilterDescription},
-			"failed_only": schema.BoolAttribute{Optional: true, MarkdownDescription: failedOnlyFilterDescription},
-		},
+		Attributes:          map[string]schema.Attribute{},
+	}
+	for name, attribute := range withFilters(nil) {
+		resp.Schema.Attributes[name] = attribute
 	}
 }
 
@@ -38,7 +34,9 @@ func (r *connectorResource) List(ctx context.Context, req list.ListRequest, stre
 	if report := r.online("", &diags); !diags.HasError() {
 		ctx, cancel := context.WithTimeout(ctx, defaultTimeout)
 		defer cancel()
-		fleet = filter.selectFleet(ctx, report, nil)
+		var err error
+		fleet, err = filter.selectFleet(ctx, r.cluster, nil)
+		report.check("Cannot list connectors", err)
 	}
 	if diags.HasError() {
 		stream.Results = list.ListResultsStreamDiagnostics(diags)
@@ -75,11 +73,9 @@ func (r *connectorResource) listResult(ctx context.Context, req list.ListRequest
 	result.Diagnostics.Append(result.Resource.Get(ctx, &model)...)
 	report := r.report(name, &result.Diagnostics)
 	stored, err := report.connector().Refresh(ctx, reconcile.Stored{Record: reconcile.Record{Imported: true}}, live)
-	if err != nil {
-		report.fail("Cannot read connector", err)
-		return result
+	if report.check("Cannot read connector", err) {
+		model.adopt(stored.Declaration, live.Info.Type)
+		result.Diagnostics.Append(result.Resource.Set(ctx, model)...)
 	}
-	model.adopt(stored.Declaration, live.Info.Type)
-	result.Diagnostics.Append(result.Resource.Set(ctx, model)...)
 	return result
 }

@@ -133,18 +133,18 @@ func (*connectorResource) Schema(ctx context.Context, _ resource.SchemaRequest, 
 					"its number since the connector was last healthy, and the failure that led to it, redacted.",
 			},
 		},
-		Blocks: map[string]schema.Block{
-			"timeouts": timeouts.Block(ctx, timeouts.Opts{
-				Create: true, CreateDescription: timeoutDescription,
-				Read: true, ReadDescription: timeoutDescription,
-				Update: true, UpdateDescription: timeoutDescription,
-				Delete: true, DeleteDescription: timeoutDescription,
-			}),
-		},
+		Blocks: timeoutsBlock(ctx, true),
 	}
 }
 
 const timeoutDescription = "Limit for the whole operation, with its retries and waits. Default: `5m`."
+
+func timeoutsBlock(ctx context.Context, deletes bool) map[string]schema.Block {
+	return map[string]schema.Block{"timeouts": timeouts.Block(ctx, timeouts.Opts{
+		Create: true, Read: true, Update: true, Delete: deletes,
+		CreateDescription: timeoutDescription, ReadDescription: timeoutDescription, UpdateDescription: timeoutDescription, DeleteDescription: timeoutDescription,
+	})}
+}
 
 // MoveState serves a moved block that is applied along with a change of the provider's source.
 func (*connectorResource) MoveState(context.Context) []resource.StateMover {

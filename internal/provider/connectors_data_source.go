@@ -58,6 +58,10 @@ func summaryAttributes() map[string]schema.Attribute {
 }
 
 func summarize(report lifecycle.Report) summaryModel {
+	tasks := map[connect.State]int64{}
+	for _, task := range report.Tasks {
+		tasks[task.State]++
+	}
 	return summaryModel{
 		Type:             types.StringValue(report.Type),
 		Class:            types.StringValue(report.Class),
@@ -65,8 +69,8 @@ func summarize(report lifecycle.Report) summaryModel {
 		WorkerID:         types.StringValue(report.WorkerID),
 		Topics:           nonNil(report.Topics),
 		TaskCount:        types.Int64Value(int64(len(report.Tasks))),
-		RunningTaskCount: types.Int64Value(int64(report.CountTasks(connect.Running))),
-		FailedTaskCount:  types.Int64Value(int64(report.CountTasks(connect.Failed))),
+		RunningTaskCount: types.Int64Value(tasks[connect.Running]),
+		FailedTaskCount:  types.Int64Value(tasks[connect.Failed]),
 		Healthy:          types.BoolValue(report.Verdict.Condition == reconcile.Healthy),
 		RootCause:        types.StringValue(report.Cause()),
 	}
@@ -74,17 +78,12 @@ func summarize(report lifecycle.Report) summaryModel {
 
 func (*connectorsDataSource) Schema(ctx context.Context, _ datasource.SchemaRequest, resp *datasource.SchemaResponse) {
 	resp.Schema = dataSourceSchema(ctx, "The health of many connectors, from a fixed number of requests. With `settle_time`, one health gate for a whole fleet.",
-		map[string]schema.Attribute{
+		withFilters(map[string]schema.Attribute{
 			"names": schema.ListAttribute{
 				Optional: true, Computed: true, ElementType: types.StringType,
-				MarkdownDescription: namesFilterDescription + " As a result, the names of the matches, sorted. " +
+				MarkdownDescription: "Only connectors with these names. As a result, the names of the matches, sorted. " +
 					"If you set it, give resources `keys(connectors)` instead, since a plan takes the configured list for the result. Default: all.",
 			},
-			"name_regex":  schema.StringAttribute{Optional: true, Validators: validRegexp, MarkdownDescription: nameRegexFilterDescription},
-			"type":        schema.StringAttribute{Optional: true, Validators: validType, MarkdownDescription: typeFilterDescription},
-			"class":       schema.StringAttribute{Optional: true, MarkdownDescription: classFilterDescription},
-			"state":       schema.StringAttribute{Optional: true, Validators: validAnyState, MarkdownDescription: stateFilterDescription},
-			"failed_only": schema.BoolAttribute{Optional: true, MarkdownDescription: failedOnlyFilterDescription},
 			"settle_time": schema.StringAttribute{
 				Optional: true, Validators: validDuration,
 				MarkdownDescription: "First wait until every match has held steady, healthy or failed, for this long. " +
@@ -98,34 +97,33 @@ func (*connectorsDataSource) Schema(ctx context.Context, _ datasource.SchemaRequ
 			"failed_connector_count": computedInt("Number of matches that are FAILED or have a FAILED task."),
 			"failed_task_count":      computedInt("Number of FAILED tasks among the matches."),
 			"healthy":                computedBool("Whether every match is healthy, and none of `names` is missing."),
-		})
+		}))
 }
 
 func (d *connectorsDataSource) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
-	var model connectorsModel
-	d.read(ctx, req, resp, &model, func(limited context.Context, report *reporter) {
-		var settle *time.Duration
-		if !model.SettleTime.IsNull() {
-			settle = new(durationOr(model.SettleTime, 0))
-		}
-		fleet := model.selectFleet(limited, report, settle)
+	d.read(ctx, req, resp, &connectorsModel{}, "Cannot list connectors")
+}
 
-		var names []attr.Value
-		var failedConnectors, failedTasks int64
-		healthy := len(fleet.Missing) == 0
-		model.Connectors = map[string]summaryModel{}
-		for _, connector := range d.cluster.Describe(ctx, fleet) { // the wait may have used up the timeout
-			summary := summarize(connector)
-			model.Connectors[connector.Name] = summary
-			names = append(names, types.StringValue(connector.Name))
-			healthy = healthy && summary.Healthy.ValueBool()
-			failedTasks += summary.FailedTaskCount.ValueInt64()
-			if reconcile.HasFailure(fleet.Connectors[connector.Name]) {
-				failedConnectors++
-			}
+func (m *connectorsModel) fill(ctx context.Context, report *reporter) error {
+	var settle *time.Duration
+	if !m.SettleTime.IsNull() {
+		settle = new(durationOr(m.SettleTime, 0))
+	}
+	fleet, err := m.selectFleet(ctx, report.session.cluster, settle)
+
+	var names []attr.Value
+	var failedConnectors, failedTasks int64
+	healthy := len(fleet.Missing) == 0
+	m.Connectors = map[string]summaryModel{}
+	for _, connector := range report.session.cluster.Describe(ctx, fleet) {
+		summary := summarize(connector)
+		m.Connectors[connector.Name], names = summary, append(names, types.StringValue(connector.Name))
+		healthy, failedTasks = healthy && summary.Healthy.ValueBool(), failedTasks+summary.FailedTaskCount.ValueInt64()
+		if reconcile.HasFailure(fleet.Connectors[connector.Name]) {
+			failedConnectors++
 		}
-		model.Names, model.MissingNames = types.ListValueMust(types.StringType, names), nonNil(fleet.Missing)
-		model.FailedConnectorCount, model.FailedTaskCount = types.Int64Value(failedConnectors), types.Int64Value(failedTasks)
-		model.Healthy = types.BoolValue(healthy)
-	})
+	}
+	m.Names, m.MissingNames = types.ListValueMust(types.StringType, names), nonNil(fleet.Missing)
+	m.FailedConnectorCount, m.FailedTaskCount, m.Healthy = types.Int64Value(failedConnectors), types.Int64Value(failedTasks), types.BoolValue(healthy)
+	return err
 }

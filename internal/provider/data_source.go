@@ -15,6 +15,7 @@ type readTimeouts struct {
 }
 
 func (t readTimeouts) limit() timeouts.Value { return t.Timeouts }
+func (readTimeouts) subject() string         { return "" }
 
 func dataSourceSchema(ctx context.Context, description string, attributes map[string]schema.Attribute) schema.Schema {
 	return schema.Schema{
@@ -24,25 +25,23 @@ func dataSourceSchema(ctx context.Context, description string, attributes map[st
 	}
 }
 
-// read decodes a data source's arguments into model, has fill complete it, and saves it.
-func (s *dataSourceBase) read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse,
-	model interface{ limit() timeouts.Value }, fill func(context.Context, *reporter),
-) {
-	resp.Diagnostics.Append(req.Config.Get(ctx, model)...)
-	report := s.online("", &resp.Diagnostics)
-	limited, cancel := withTimeout(ctx, model.limit().Read, &resp.Diagnostics)
-	defer cancel()
-	if resp.Diagnostics.HasError() {
-		return
-	}
-	if fill(limited, report); !resp.Diagnostics.HasError() {
-		resp.Diagnostics.Append(resp.State.Set(ctx, model)...)
-	}
+// dataModel is a data source's arguments and results.
+type dataModel interface {
+	limit() timeouts.Value
+	// subject is the connector that it is about, if it is about one.
+	subject() string
+	fill(context.Context, *reporter) error
 }
 
-// about narrows a reporter to one connector.
-func (r *reporter) about(name types.String) *reporter {
-	return r.session.report(name.ValueString(), r.diags)
+// read decodes a data source's arguments into model, completes it, and saves it.
+func (s *dataSourceBase) read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse, model dataModel, failure string) {
+	resp.Diagnostics.Append(req.Config.Get(ctx, model)...)
+	report := s.online(model.subject(), &resp.Diagnostics)
+	limited, cancel := withTimeout(ctx, model.limit().Read, &resp.Diagnostics)
+	defer cancel()
+	if !resp.Diagnostics.HasError() && report.check(failure, model.fill(limited, report)) {
+		resp.Diagnostics.Append(resp.State.Set(ctx, model)...)
+	}
 }
 
 func computedString(description string) schema.StringAttribute {

@@ -58,5 +58,9 @@ func (f decodeFunction) Run(ctx context.Context, req function.RunRequest, resp *
 		resp.Error = function.NewArgumentFuncError(0, err.Error())
 		return
 	}
-	resp.Error = resp.Result.Set(ctx, types.ObjectValueMust(decodedType, map[string]attr.Value{"name": stringOrNull(file.Name), "config": stringMap(file.Config)}))
+	name := types.StringNull()
+	if file.Name != "" {
+		name = types.StringValue(file.Name)
+	}
+	resp.Error = resp.Result.Set(ctx, types.ObjectValueMust(decodedType, map[string]attr.Value{"name": name, "config": stringMap(file.Config)}))
 }

@@ -2,23 +2,29 @@ package provider
 
 import (
 	"context"
+	"maps"
 	"regexp"
 	"time"
 
+	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-kafka-connect/internal/lifecycle"
 )
 
-// The connectors data source and the list resource have the same filters, in schema types of their own.
-const (
-	namesFilterDescription      = "Only connectors with these names."
-	nameRegexFilterDescription  = "Only connectors whose name matches this RE2 expression. Default: all."
-	typeFilterDescription       = "Only `source` or only `sink` connectors. Default: both."
-	classFilterDescription      = "Only connectors of this class, by full name or alias. Default: all."
-	stateFilterDescription      = "Only connectors in this state, such as `running` or `failed`, in any letter case. Default: all."
-	failedOnlyFilterDescription = "Only connectors that are FAILED or have a FAILED task. Default: `false`."
-)
+// withFilters adds the arguments of filterModel that attributes lacks.
+func withFilters(attributes map[string]schema.Attribute) map[string]schema.Attribute {
+	all := map[string]schema.Attribute{
+		"names":       schema.ListAttribute{Optional: true, ElementType: types.StringType, MarkdownDescription: "Only connectors with these names. Default: all."},
+		"name_regex":  schema.StringAttribute{Optional: true, Validators: validRegexp, MarkdownDescription: "Only connectors whose name matches this RE2 expression. Default: all."},
+		"type":        schema.StringAttribute{Optional: true, Validators: validType, MarkdownDescription: "Only `source` or only `sink` connectors. Default: both."},
+		"class":       schema.StringAttribute{Optional: true, MarkdownDescription: "Only connectors of this class, by full name or alias. Default: all."},
+		"state":       schema.StringAttribute{Optional: true, Validators: validAnyState, MarkdownDescription: "Only connectors in this state, such as `running` or `failed`, in any letter case. Default: all."},
+		"failed_only": schema.BoolAttribute{Optional: true, MarkdownDescription: "Only connectors that are FAILED or have a FAILED task. Default: `false`."},
+	}
+	maps.Copy(all, attributes)
+	return all
+}
 
 type filterModel struct {
 	Names      types.List   `tfsdk:"names"`
@@ -29,7 +35,7 @@ type filterModel struct {
 	FailedOnly types.Bool   `tfsdk:"failed_only"`
 }
 
-func (m filterModel) selectFleet(ctx context.Context, report *reporter, settle *time.Duration) lifecycle.Fleet {
+func (m filterModel) selectFleet(ctx context.Context, cluster *lifecycle.Cluster, settle *time.Duration) (_ lifecycle.Fleet, err error) {
 	filter := lifecycle.Filter{Type: m.Type.ValueString(), Class: m.Class.ValueString(), State: stateOf(m.State), FailedOnly: m.FailedOnly.ValueBool()}
 	if !m.Names.IsNull() {
 		filter.Names = map[string]bool{}
@@ -37,13 +43,8 @@ func (m filterModel) selectFleet(ctx context.Context, report *reporter, settle *
 			filter.Names[name] = true
 		}
 	}
-	var fleet lifecycle.Fleet
-	var err error
-	if filter.NameRegex, err = regexp.Compile(m.NameRegex.ValueString()); err == nil {
-		fleet, err = report.session.cluster.Select(ctx, filter, settle)
+	if filter.NameRegex, err = regexp.Compile(m.NameRegex.ValueString()); err != nil {
+		return lifecycle.Fleet{}, err
 	}
-	if err != nil {
-		report.fail("Cannot list connectors", err)
-	}
-	return fleet
+	return cluster.Select(ctx, filter, settle)
 }

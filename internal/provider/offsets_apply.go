@@ -37,8 +37,12 @@ func (r *offsetsResource) Update(ctx context.Context, req resource.UpdateRequest
 	if !r.write(ctx, &plan, record.Pending(state.declaration(&resp.Diagnostics), plan.declaration(&resp.Diagnostics)), &record, &resp.Diagnostics) {
 		return
 	}
-	if owed.LeftStopped != "" && r.restore(ctx, owed, &resp.Diagnostics) && record.LeftStopped == owed.LeftStopped {
-		record.LeftStopped, record.RestoreTo = "", ""
+	if owed.LeftStopped != "" { // an earlier apply could not set its state
+		report := r.report(owed.LeftStopped, &resp.Diagnostics)
+		outcome, err := report.connector().Update(ctx, reconcile.Update{State: owed.RestoreTo, Wait: r.wait})
+		if report.check("Cannot resume connector", err); outcome.State && record.LeftStopped == owed.LeftStopped {
+			record = reconcile.OffsetsRecord{}
+		}
 	}
 	record.Imported = false
 	resp.Diagnostics.Append(resp.State.Set(ctx, plan)...)
@@ -56,8 +60,7 @@ func (r *offsetsResource) write(ctx context.Context, plan *offsetsModel, move re
 		return true
 	}
 	moved, err := report.connector().MoveOffsets(ctx, move, r.wait)
-	if err != nil {
-		report.fail("Cannot move offsets", err)
+	if !report.check("Cannot move offsets", err) {
 		return false
 	}
 	plan.Previous = previousOffsets(*moved)
@@ -65,16 +68,6 @@ func (r *offsetsResource) write(ctx context.Context, plan *offsetsModel, move re
 		record.LeftStopped, record.RestoreTo = report.name, moved.Unrestored
 	}
 	return true
-}
-
-// restore sets the state that an earlier apply could not, and reports whether Connect accepted it.
-func (r *offsetsResource) restore(ctx context.Context, owed reconcile.OffsetsRecord, diags *diag.Diagnostics) bool {
-	report := r.report(owed.LeftStopped, diags)
-	outcome, err := report.connector().Update(ctx, reconcile.Update{State: owed.RestoreTo, Wait: r.wait})
-	if err != nil {
-		report.fail("Cannot resume connector", err)
-	}
-	return outcome.State
 }
 
 // Delete changes nothing on the cluster.

@@ -32,14 +32,15 @@ func (*offsetsDataSource) Schema(ctx context.Context, _ datasource.SchemaRequest
 }
 
 func (d *offsetsDataSource) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
-	var model offsetsDataModel
-	d.read(ctx, req, resp, &model, func(ctx context.Context, report *reporter) {
-		report = report.about(model.Connector)
-		live, offsets, err := report.connector().StoredOffsets(ctx, connect.FeatureReadOffsets)
-		if err != nil {
-			report.fail("Cannot read offsets", err)
-			return
-		}
-		model.Sink, model.Source = offsetLists(live.Info.Type, offsets)
-	})
+	d.read(ctx, req, resp, &offsetsDataModel{}, "Cannot read offsets")
+}
+
+func (m *offsetsDataModel) subject() string { return m.Connector.ValueString() }
+
+func (m *offsetsDataModel) fill(ctx context.Context, report *reporter) error {
+	live, offsets, err := report.connector().StoredOffsets(ctx, connect.FeatureReadOffsets)
+	if err == nil {
+		m.Sink, m.Source = offsetLists(live.Info.Type, offsets)
+	}
+	return err
 }

@@ -43,8 +43,7 @@ func (r *offsetsResource) ImportState(ctx context.Context, req resource.ImportSt
 	if err == nil {
 		_, err = report.connector().Cached(ctx)
 	}
-	if err != nil {
-		report.fail("Cannot import offsets", err, "The import ID is the connector's name.")
+	if !report.check("Cannot import offsets", err, "The import ID is the connector's name.") {
 		return
 	}
 	resp.Diagnostics.Append(resp.State.SetAttribute(ctx, path.Root("id"), req.ID)...)

@@ -65,13 +65,7 @@ func (*offsetsResource) Schema(ctx context.Context, _ resource.SchemaRequest, re
 		MarkdownDescription: "Moves a connector's offsets, once: it stops the connector, writes, reads back and restores the run state. " +
 			"Progress afterwards is not drift, an edit writes only the entries that changed, and destroying it changes nothing. Needs Kafka 3.6.",
 		Attributes: attributes,
-		Blocks: map[string]schema.Block{
-			"timeouts": timeouts.Block(ctx, timeouts.Opts{
-				Create: true, CreateDescription: timeoutDescription,
-				Read: true, ReadDescription: timeoutDescription,
-				Update: true, UpdateDescription: timeoutDescription,
-			}),
-		},
+		Blocks:     timeoutsBlock(ctx, false),
 	}
 }
 

@@ -71,15 +71,11 @@ func (*pluginsDataSource) Schema(ctx context.Context, _ datasource.SchemaRequest
 }
 
 func (d *pluginsDataSource) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
-	var model pluginsModel
-	d.read(ctx, req, resp, &model, func(ctx context.Context, report *reporter) {
-		if err := model.fill(ctx, d.cluster.Client()); err != nil {
-			report.fail("Cannot read plugins", err)
-		}
-	})
+	d.read(ctx, req, resp, &pluginsModel{}, "Cannot read plugins")
 }
 
-func (m *pluginsModel) fill(ctx context.Context, client *connect.Client) error {
+func (m *pluginsModel) fill(ctx context.Context, report *reporter) error {
+	client := report.session.cluster.Client()
 	plugins, err := client.Plugins(ctx)
 	m.Plugins, m.Keys = pluginModels(plugins), []keyModel{}
 	if err != nil || m.Class.IsNull() {

@@ -75,6 +75,14 @@ func (r *reporter) fail(summary string, err error, advice ...string) {
 	r.add(diag.SeverityError, path.Empty(), summary, strings.Join(append([]string{detail}, advice...), "\n\n"))
 }
 
+// check reports err if there is one, and returns whether all is well.
+func (r *reporter) check(summary string, err error, advice ...string) bool {
+	if err != nil {
+		r.fail(summary, err, advice...)
+	}
+	return err == nil
+}
+
 // failRefresh says nothing that has been said of another resource: one error
 // stops a plan, and a cluster that is down would give one for each.
 func (r *reporter) failRefresh(err error) {

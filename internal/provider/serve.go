@@ -2,7 +2,6 @@ package provider
 
 import (
 	"cmp"
-	"context"
 	"os"
 	"runtime/debug"
 
@@ -45,33 +44,10 @@ func Serve(address string, server Server, debugger bool) error {
 	// Left alone, the SDK sends its whole trace for Terraform to discard, which doubles the time of a plan.
 	level := cmp.Or(os.Getenv(sdkLogVariable), os.Getenv("TF_LOG_PROVIDER"), os.Getenv("TF_LOG"))
 	if level == "" {
-		level, server = logsOff, unlogged{server}
+		level = logsOff
 	}
 	if err := os.Setenv(sdkLogVariable, level); err != nil {
 		return err
 	}
 	return tf6server.Serve(address, serve)
-}
-
-// unlogged drops the loggers from the calls that a plan makes for every
-// resource. The framework keeps each call's context until the process ends.
-type unlogged struct{ Server }
-
-func withoutLoggers[Request, Response any](ctx context.Context, call func(context.Context, Request) (Response, error), req Request) (Response, error) {
-	bare, cancel := context.WithCancel(context.Background())
-	defer cancel()
-	defer context.AfterFunc(ctx, cancel)()
-	return call(bare, req)
-}
-
-func (s unlogged) ValidateResourceConfig(ctx context.Context, req *tfprotov6.ValidateResourceConfigRequest) (*tfprotov6.ValidateResourceConfigResponse, error) {
-	return withoutLoggers(ctx, s.Server.ValidateResourceConfig, req)
-}
-
-func (s unlogged) ReadResource(ctx context.Context, req *tfprotov6.ReadResourceRequest) (*tfprotov6.ReadResourceResponse, error) {
-	return withoutLoggers(ctx, s.Server.ReadResource, req)
-}
-
-func (s unlogged) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanResourceChangeRequest) (*tfprotov6.PlanResourceChangeResponse, error) {
-	return withoutLoggers(ctx, s.Server.PlanResourceChange, req)
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"os"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -33,7 +34,7 @@ type shortcut struct {
 // ValidateResourceConfig shows the framework only the first of many connectors that have the same settings.
 func (s *shortcut) ValidateResourceConfig(ctx context.Context, req *tfprotov6.ValidateResourceConfigRequest) (*tfprotov6.ValidateResourceConfigResponse, error) {
 	if req.TypeName != connectorTypeName {
-		return s.Server.ValidateResourceConfig(ctx, req)
+		return viaFramework(ctx, s.Server.ValidateResourceConfig, req)
 	}
 	var diags diag.Diagnostics
 	config := s.connectorOf(ctx, req.Config, &diags)
@@ -42,7 +43,7 @@ func (s *shortcut) ValidateResourceConfig(ctx context.Context, req *tfprotov6.Va
 			return &tfprotov6.ValidateResourceConfigResponse{}, nil
 		}
 	}
-	resp, err := s.Server.ValidateResourceConfig(ctx, req)
+	resp, err := viaFramework(ctx, s.Server.ValidateResourceConfig, req)
 	if err == nil && len(resp.Diagnostics) == 0 {
 		s.accepted.Store(&config)
 	}
@@ -90,12 +91,12 @@ func (s *shortcut) ReadResource(ctx context.Context, req *tfprotov6.ReadResource
 		return &tfprotov6.ReadResourceResponse{NewState: req.CurrentState}, nil
 	}
 	if req.TypeName != connectorTypeName || session == nil || req.CurrentIdentity == nil {
-		return s.Server.ReadResource(ctx, req)
+		return viaFramework(ctx, s.Server.ReadResource, req)
 	}
 	var diags diag.Diagnostics
 	state, private := s.connectorOf(ctx, req.CurrentState, &diags), privateOf(req.Private, &diags)
 	if diags.HasError() || loadPrivate[reconcile.Record](ctx, private, &diags).Imported { // the framework has a note of its own to clear
-		return s.Server.ReadResource(ctx, req)
+		return viaFramework(ctx, s.Server.ReadResource, req)
 	}
 	next := tfsdk.State{Schema: connectorSchema()}
 	session.readConnector(ctx, state, &next, private, &diags)
@@ -114,7 +115,7 @@ func (s *shortcut) ReadResource(ctx context.Context, req *tfprotov6.ReadResource
 func (s *shortcut) PlanResourceChange(ctx context.Context, req *tfprotov6.PlanResourceChangeRequest) (*tfprotov6.PlanResourceChangeResponse, error) {
 	var diags diag.Diagnostics
 	if !s.changesNothing(ctx, req, &diags) {
-		return s.Server.PlanResourceChange(ctx, req)
+		return viaFramework(ctx, s.Server.PlanResourceChange, req)
 	}
 	return &tfprotov6.PlanResourceChangeResponse{
 		PlannedState: req.PriorState, PlannedPrivate: req.PriorPrivate, PlannedIdentity: req.PriorIdentity, Diagnostics: protocolDiagnostics(diags),
@@ -178,4 +179,15 @@ func protocolDiagnostics(diags diag.Diagnostics) (converted []*tfprotov6.Diagnos
 		converted = append(converted, &tfprotov6.Diagnostic{Severity: severity, Summary: d.Summary(), Detail: d.Detail()})
 	}
 	return converted
+}
+
+// viaFramework drops the loggers from a call if nobody reads them. The framework keeps each call's context until the process ends.
+func viaFramework[Request, Response any](ctx context.Context, call func(context.Context, Request) (Response, error), req Request) (Response, error) {
+	if os.Getenv(sdkLogVariable) != logsOff {
+		return call(ctx, req)
+	}
+	bare, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	defer context.AfterFunc(ctx, cancel)()
+	return call(bare, req)
 }

@@ -51,23 +51,20 @@ func (*tasksDataSource) Schema(ctx context.Context, _ datasource.SchemaRequest, 
 }
 
 func (d *tasksDataSource) Read(ctx context.Context, req datasource.ReadRequest, resp *datasource.ReadResponse) {
-	var model tasksModel
-	d.read(ctx, req, resp, &model, func(ctx context.Context, report *reporter) {
-		model.Tasks, model.StaleConfigKeys = []taskModel{}, []string{}
-		if model.Connector.IsNull() {
-			for _, connector := range d.cluster.Describe(ctx, filterModel{}.selectFleet(ctx, report, nil)) {
-				model.add(connector)
-			}
-			return
-		}
-		report = report.about(model.Connector)
-		if err := model.addOne(ctx, report); err != nil {
-			report.fail("Cannot read tasks", err)
-		}
-	})
+	d.read(ctx, req, resp, &tasksModel{}, "Cannot read tasks")
 }
 
-func (m *tasksModel) addOne(ctx context.Context, report *reporter) error {
+func (m *tasksModel) subject() string { return m.Connector.ValueString() }
+
+func (m *tasksModel) fill(ctx context.Context, report *reporter) error {
+	m.Tasks, m.StaleConfigKeys = []taskModel{}, []string{}
+	if cluster := report.session.cluster; m.Connector.IsNull() {
+		fleet, err := cluster.Select(ctx, lifecycle.Filter{}, nil)
+		for _, connector := range cluster.Describe(ctx, fleet) {
+			m.add(connector)
+		}
+		return err
+	}
 	live, err := report.connector().Current(ctx)
 	if err != nil {
 		return err

@@ -3,6 +3,7 @@ package provider_test
 import (
 	"fmt"
 	"net/http"
+	"strings"
 	"testing"
 	"time"
 
@@ -28,7 +29,9 @@ func TestAccValidation_auto(t *testing.T) {
 func TestAccValidation_notRepeatedAtApply(t *testing.T) {
 	s := newScenario(t)
 	needTerraform(t, "1.15")
-	equal(t, "validations", s.configure(source("a", nil)).apply().count(http.MethodPut, "/validate"), 1)
+	apply := s.configure(source("a", keys{"opaque": "t0ps3cret"})).apply()
+	equal(t, "warnings", strings.Count(apply.Output, "Warning: Secret in config"), 1)
+	equal(t, "validations", apply.count(http.MethodPut, "/validate"), 2)
 }
 
 func TestAccValidation_boundedInTime(t *testing.T) {

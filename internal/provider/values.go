@@ -65,13 +65,6 @@ func nonNil[T any](values []T) []T {
 	return values
 }
 
-func stringOrNull(text string) types.String {
-	if text == "" {
-		return types.StringNull()
-	}
-	return types.StringValue(text)
-}
-
 // durationOr reads a duration that a validator has passed.
 func durationOr(value types.String, fallback time.Duration) time.Duration {
 	if parsed, err := time.ParseDuration(value.ValueString()); err == nil {
