@@ -4,6 +4,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
 	"terraform-provider-kafka-connect/internal/connect"
 )
 
@@ -44,4 +47,20 @@ func expectText(t *testing.T, what, got, want string) {
 	if got != want {
 		t.Errorf("%s:\n got %q\nwant %q", what, got, want)
 	}
+}
+
+type keys = map[string]string
+
+func expect[T any](t *testing.T, what string, got, want T) {
+	t.Helper()
+	if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" {
+		t.Errorf("%s (-want +got):\n%s", what, diff)
+	}
+}
+
+// with returns the connector with a config.
+func with(live connect.Connector, config keys) connect.Connector {
+	info := *live.Info
+	info.Config, live.Info = config, &info
+	return live
 }

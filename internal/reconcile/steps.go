@@ -43,7 +43,7 @@ func (u Update) Steps(live connect.Connector, state RunState) (s Steps, err erro
 	goal := GoalFor(s.Want, u.Wait, live)
 	goal.NeedsTasks = u.NeedsTasks || (goal.NeedsTasks && s.Was != connect.Running)
 	switch {
-	case !u.Wait.Enabled, !s.Ask && !u.Verify && (s.Want != connect.Running || (!s.Writes() && s.Restart == nil)):
+	case !u.Wait.Enabled, s.Want == s.Was && !u.Verify && (s.Want != connect.Running || (!s.Writes() && s.Restart == nil)):
 		return s, nil
 	case s.Want != connect.Running, s.Was == connect.Stopped: // a stop has cleared every status
 	case s.Writes():

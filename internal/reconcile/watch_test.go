@@ -16,6 +16,8 @@ func TestSettled(t *testing.T) {
 	}
 	only := func(live connect.Connector) Snapshot { return Snapshot{"a": live} }
 	up, down, taskless := showing(running, running), showing(running, failed), showing(running)
+	exiting := showing(stopped, running)
+	exiting.Info.Tasks = nil
 	moved := showing(running, running)
 	moved.Status.Tasks[0].WorkerID = "w2"
 
@@ -23,14 +25,16 @@ func TestSettled(t *testing.T) {
 		want  connect.State
 		steps []step
 	}{
-		"steady":           {running, []step{{0, only(up), false}, {4, only(up), false}, {5, only(up), true}}},
-		"failed for good":  {running, []step{{0, only(up), false}, {4, only(down), false}, {8, only(down), false}, {9, only(down), true}}},
-		"flapping":         {running, []step{{0, only(up), false}, {1, only(down), false}, {2, only(up), false}, {6, only(up), false}, {7, only(up), true}}},
-		"a task moves":     {running, []step{{0, only(up), false}, {5, only(moved), false}, {10, only(moved), true}}},
-		"not listed":       {running, []step{{0, nil, false}, {99, nil, false}, {100, only(up), false}}},
-		"still restarting": {running, []step{{0, only(showing(running, restarting)), false}, {99, only(showing(running, restarting)), false}}},
-		"paused at once":   {paused, []step{{0, only(up), false}, {0, only(showing(paused, paused)), true}}},
-		"rightly taskless": {running, []step{{0, only(taskless), false}, {9, only(taskless), false}, {10, only(taskless), true}}},
+		"steady":                 {running, []step{{0, only(up), false}, {4, only(up), false}, {5, only(up), true}}},
+		"failed for good":        {running, []step{{0, only(up), false}, {4, only(down), false}, {8, only(down), false}, {9, only(down), true}}},
+		"flapping":               {running, []step{{0, only(up), false}, {1, only(down), false}, {2, only(up), false}, {6, only(up), false}, {7, only(up), true}}},
+		"a task moves":           {running, []step{{0, only(up), false}, {5, only(moved), false}, {10, only(moved), true}}},
+		"not listed":             {running, []step{{0, nil, false}, {99, nil, false}, {100, only(up), false}}},
+		"still restarting":       {running, []step{{0, only(showing(running, restarting)), false}, {99, only(showing(running, restarting)), false}}},
+		"stopped, tasks exiting": {stopped, []step{{0, only(exiting), false}, {9, only(exiting), false}, {10, only(exiting), true}}},
+		"stopped at once":        {stopped, []step{{0, only(showing(stopped)), true}}},
+		"paused at once":         {paused, []step{{0, only(up), false}, {0, only(showing(paused, paused)), true}}},
+		"rightly taskless":       {running, []step{{0, only(taskless), false}, {9, only(taskless), false}, {10, only(taskless), true}}},
 		"queuing for tasks": {running, []step{
 			{0, Snapshot{"a": taskless, "b": taskless}, false},
 			{9, Snapshot{"a": taskless, "b": up, "later": taskless}, false},
