@@ -33,6 +33,7 @@ var connectAnswers = []struct {
 	{500, regexp.MustCompile(`^Failed to transition`), ErrStoredButFailed, retryNever},
 	{500, regexp.MustCompile(`rebalance is expected|haven't stopped completely|^Failed to read to end of config topic`), nil, retryNotApplied},
 	{500, regexp.MustCompile(`Worker is shutting down|^Request (timed out|interrupted)|^Worker was unable to handle this request|trying to forward`), nil, retryUnsure},
+	{500, regexp.MustCompile(`Error writing connector configuration to Kafka`), errConfigNotWritten, retryUnsure},
 	{500, regexp.MustCompile(`Error (writing|removing) .+ (to|from) Kafka|Failed to write to config topic|read to end of config log`), nil, retryUnsure},
 	{500, regexp.MustCompile(`while attempting to modify offsets`), nil, retryUnsure},
 	{503, regexp.MustCompile(`^Worker is still starting`), nil, retryNotApplied},

@@ -31,8 +31,9 @@ var (
 	// ErrOutcomeUnknown accompanies the failure of a write that may have been applied.
 	ErrOutcomeUnknown = errors.New("the request may have been applied all the same")
 
-	errNoRoute   = errors.New("no such route")
-	errNotLeader = errors.New("worker is not the leader")
+	errNoRoute          = errors.New("no such route")
+	errConfigNotWritten = errors.New("config was not written to Kafka")
+	errNotLeader        = errors.New("worker is not the leader")
 )
 
 type retryClass int

@@ -23,6 +23,8 @@ type request struct {
 	// sharesWriteLock marks a read that a standalone worker locks as it does a write.
 	sharesWriteLock bool
 	pausesOrResumes string // the connector's name
+	// oversized marks a config that Kafka takes only if its limits were raised.
+	oversized bool
 	// forLeader marks a request that a follower would only forward.
 	forLeader bool
 	// A gateway's own answer is then neither retried nor held against the worker.

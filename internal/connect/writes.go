@@ -26,39 +26,43 @@ func (c *Client) CreateConnector(ctx context.Context, write ConfigWrite, state S
 	if state != Running {
 		body["initial_state"] = state
 	}
-	return c.writeConfig(ctx, write, request{method: http.MethodPost, path: "/connectors", body: body})
+	return c.writeConfig(ctx, write, write.Matches, request{method: http.MethodPost, path: "/connectors", body: body})
 }
 
 // UpdateConnector replaces a connector's config.
 func (c *Client) UpdateConnector(ctx context.Context, write ConfigWrite) (*Info, error) {
 	// A masked value reads the same before and after, so only the very values sent prove a write.
-	matches := write.Matches
-	write.Matches = func(stored map[string]string) bool {
+	proves := func(stored map[string]string) bool {
 		for key, value := range write.Config {
 			if stored[key] != value {
 				return false
 			}
 		}
-		return matches(stored)
+		return write.Matches(stored)
 	}
-	return c.writeConfig(ctx, write, request{method: http.MethodPut, path: path("connectors", write.Name, "config"), body: write.Config})
+	return c.writeConfig(ctx, write, proves, request{method: http.MethodPut, path: path("connectors", write.Name, "config"), body: write.Config})
 }
 
 // writeConfig returns the stored connector whenever it is known to be stored,
 // which includes ErrStoredButFailed.
-func (c *Client) writeConfig(ctx context.Context, write ConfigWrite, req request) (*Info, error) {
+func (c *Client) writeConfig(ctx context.Context, write ConfigWrite, proves func(stored map[string]string) bool, req request) (*Info, error) {
 	info := &Info{}
 	req.reply, req.write, req.forLeader = info, true, true
 	req.wasApplied = func(ctx context.Context) bool {
 		stored, err := c.readConnector(ctx, write.Name)
-		if err != nil || !write.Matches(stored.Config) {
+		if err != nil || !proves(stored.Config) {
 			return false
 		}
 		*info = *stored
 		return true
 	}
+	size := write.encodedSize()
+	req.oversized = size > defaultRecordLimit
 	err := c.do(ctx, req)
-	if err == nil {
+	switch {
+	case req.oversized && (errors.Is(err, errConfigNotWritten) && !errors.Is(err, ErrOutcomeUnknown) || err == nil && c.wasDropped(ctx, write)):
+		return nil, write.tooLarge(size)
+	case err == nil:
 		return info, nil
 	}
 
