@@ -3,6 +3,7 @@ package connectorconfig
 import (
 	"errors"
 	"fmt"
+	"runtime"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -82,5 +83,30 @@ func BenchmarkDecode(b *testing.B) {
 		}
 		run("json", DecodeJSON, encodeJSON(c))
 		run("properties", DecodeProperties, encodeProperties(c))
+	}
+}
+
+// Garbage counts too, since the peak depends on when the collector runs.
+func TestMemoryFollowsTheSizeOfTheText(t *testing.T) {
+	const size, allowedPerByte = 1 << 20, 60
+	filled := func(before, unit, after string) string { return before + strings.Repeat(unit, size/len(unit)) + after }
+	for name, test := range map[string]struct {
+		decode decoder
+		text   string
+	}{
+		"properties, escapes":         {DecodeProperties, filled("a=", `\t`, "")},
+		"properties, surrogate pairs": {DecodeProperties, filled("a=", `\uD83D\uDE00`, "")},
+		"properties, continued lines": {DecodeProperties, filled("a=", "b\\\n", "")},
+		"properties, one key often":   {DecodeProperties, filled("", "a\n", "")},
+		"properties, plain":           {DecodeProperties, filled("a=", "b", "")},
+		"JSON, escapes":               {DecodeJSON, filled(`{"a":"`, `\t`, `"}`)},
+	} {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		_, err := test.decode(test.text)
+		runtime.ReadMemStats(&after)
+		if perByte := (after.TotalAlloc - before.TotalAlloc) / size; err != nil || perByte > allowedPerByte {
+			t.Errorf("%s: allocated %d bytes for each of the text's, with error %v", name, perByte, err)
+		}
 	}
 }

@@ -2,18 +2,16 @@ package connectorconfig
 
 import (
 	"errors"
-	"regexp"
+	"iter"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf16"
 
 	"github.com/magiconair/properties"
 )
 
 const propertiesSpace = " \t\f"
-
-// escape matches a surrogate pair, a Unicode escape or any other escaped character.
-var escape = regexp.MustCompile(`\\u([dD][89abAB][[:xdigit:]]{2})\\u([dD][c-fC-F][[:xdigit:]]{2})|\\u[[:xdigit:]]{4}|\\.`)
 
 // DecodeProperties parses Java properties, leaving ${…} as it is.
 func DecodeProperties(text string) (File, error) {
@@ -57,27 +55,58 @@ func logicalLines(text string) (string, error) {
 				return "", errorAt(text, start, "this looks like JSON; read it with decode_json")
 			}
 		}
-		for _, match := range escape.FindAllStringIndex(content, -1) {
-			if content[match[0]:match[1]] == `\u` {
-				return "", errorAt(text, start+match[0], `\u must be followed by four hexadecimal digits; write a backslash as \\`)
+		for at := range unicodeEscapes(content) {
+			if _, ok := codeUnit(content[at:]); !ok {
+				return "", errorAt(text, start+at, `\u must be followed by four hexadecimal digits; write a backslash as \\`)
 			}
 		}
 		if backslashes := len(content) - len(strings.TrimRight(content, `\`)); backslashes%2 == 1 {
 			entry.WriteString(content[:len(content)-1])
 			continue
 		}
-		out.WriteString(escape.ReplaceAllStringFunc(entry.String()+content, joinSurrogates) + "\n")
+		joinSurrogates(&out, entry.String()+content+"\n")
 		entry.Reset()
 	}
 	return out.String(), nil
 }
 
-func joinSurrogates(escaped string) string {
-	pair := escape.FindStringSubmatch(escaped)
-	if pair[1] == "" {
-		return escaped
+const unicodeEscapeLength = len(`\u0000`)
+
+// unicodeEscapes yields the offset of each \u whose backslash is not itself escaped.
+func unicodeEscapes(text string) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for at := 0; at+1 < len(text); at++ {
+			if text[at] != '\\' {
+				continue
+			}
+			if text[at+1] == 'u' && !yield(at) {
+				return
+			}
+			at++
+		}
 	}
-	high, _ := strconv.ParseInt(pair[1], 16, 32)
-	low, _ := strconv.ParseInt(pair[2], 16, 32)
-	return string(utf16.DecodeRune(rune(high), rune(low)))
+}
+
+// codeUnit reads the Unicode escape that text starts with.
+func codeUnit(text string) (rune, bool) {
+	if len(text) < unicodeEscapeLength || !strings.HasPrefix(text, `\u`) {
+		return 0, false
+	}
+	unit, err := strconv.ParseUint(text[len(`\u`):unicodeEscapeLength], 16, 16)
+	return rune(unit), err == nil
+}
+
+// joinSurrogates writes the entry with each escaped surrogate pair as its character.
+func joinSurrogates(out *strings.Builder, entry string) {
+	written := 0
+	for at := range unicodeEscapes(entry) {
+		high, _ := codeUnit(entry[at:])
+		low, _ := codeUnit(entry[min(at+unicodeEscapeLength, len(entry)):])
+		if joined := utf16.DecodeRune(high, low); joined != unicode.ReplacementChar {
+			out.WriteString(entry[written:at])
+			out.WriteRune(joined)
+			written = at + 2*unicodeEscapeLength
+		}
+	}
+	out.WriteString(entry[written:])
 }
