@@ -20,6 +20,8 @@ var (
 	ErrUnknownPlugin = errors.New("plugin is not installed")
 	// ErrStoredButFailed means that a standalone worker kept a config that did not start.
 	ErrStoredButFailed = errors.New("config stored, but the connector did not start")
+	// ErrNotForwarded means that the worker which has to act, the leader or an owner, was not reached.
+	ErrNotForwarded = errors.New("request was not forwarded")
 	// ErrAccess is a certificate, credentials or an address that waiting will not cure.
 	ErrAccess = errors.New("no access to the cluster")
 	// ErrForbidden means that the credentials are good, but not for this request.

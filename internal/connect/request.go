@@ -27,6 +27,8 @@ type request struct {
 	oversized bool
 	// forLeader marks a request that a follower would only forward.
 	forLeader bool
+	// forOwner marks a request whose caller wants to hear at once that it was not forwarded.
+	forOwner bool
 	// A gateway's own answer is then neither retried nor held against the worker.
 	gatewayMayAnswer bool
 	// wasApplied, if set, is asked before a write whose reply was lost is sent again.

@@ -79,6 +79,9 @@ func (x *exchange) checkRetry(inFlight context.Context, resp *http.Response, err
 	if x.oversized && failure != nil && errors.Is(failure, errConfigNotWritten) && time.Since(x.sent) < sizeRefusalTime {
 		failure.retry = retryNever
 	}
+	if x.forOwner && failure != nil && errors.Is(failure, ErrNotForwarded) {
+		failure.retry = retryNever
+	}
 	x.maybeApplied = x.maybeApplied || (failure != nil && failure.retry == retryUnsure)
 	defer x.unlock(x.write && (failure == nil || x.maybeApplied))
 	if failure != nil && inFlight.Err() != nil {

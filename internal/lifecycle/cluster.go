@@ -8,12 +8,15 @@ import (
 
 	"terraform-provider-kafka-connect/internal/connect"
 	"terraform-provider-kafka-connect/internal/connectorconfig"
+	"terraform-provider-kafka-connect/internal/kafka"
 )
 
 // Cluster is a Connect cluster for the length of one plan or one apply. It
 // shares reads between operations and is safe for concurrent use.
 type Cluster struct {
-	client      *connect.Client
+	client *connect.Client
+	// brokers is nil unless ViewKafka was called.
+	brokers     *kafka.Client
 	credentials []string
 	poller      *poller
 	// restarting has a key for each connector whose restart is being awaited.
@@ -25,6 +28,18 @@ type Cluster struct {
 // NewCluster returns a cluster whose messages never show the given credentials.
 func NewCluster(client *connect.Client, credentials []string) *Cluster {
 	return &Cluster{client: client, credentials: credentials, poller: &poller{client: client}}
+}
+
+// ViewKafka lets procedures read from the workers' brokers. It must precede them.
+func (c *Cluster) ViewKafka(config kafka.Config) {
+	config.ClusterID = func(ctx context.Context) (string, error) {
+		info, err := c.client.ServerInfo(ctx)
+		if err != nil {
+			return "", err
+		}
+		return info.KafkaClusterID, nil
+	}
+	c.brokers = kafka.New(config)
 }
 
 // Open returns an error if something lasting bars the way to the cluster. If the

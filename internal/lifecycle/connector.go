@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"sync"
 	"time"
 
 	"terraform-provider-kafka-connect/internal/connect"
@@ -17,6 +18,10 @@ const cleanupTime = 20 * time.Second
 // perConnector is what all of a run's operations on one connector share.
 type perConnector struct {
 	redactor connectorconfig.Redactor
+
+	// planning guards what the resources of one plan tell each other.
+	planning sync.Mutex
+	intent   reconcile.Intent
 
 	// busy is the lock on the connector and on the fields below.
 	busy chan struct{}

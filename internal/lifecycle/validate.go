@@ -1,6 +1,7 @@
 package lifecycle
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -29,23 +30,46 @@ type Finding struct {
 	Message string
 	// Incurable means that only a change to the config can cure it.
 	Incurable bool
+	// Undecided means that the worker gave no verdict.
+	Undecided bool
+}
+
+// Validation is what the worker says of a config.
+type Validation struct {
+	Findings  []Finding
+	Passwords connectorconfig.PasswordKeys
+	Typos     []connectorconfig.Typo
 }
 
 // Validate asks the worker about a config. Not being able to ask is a finding too.
-func (c *Connector) Validate(ctx context.Context, config map[string]string) ([]Finding, connectorconfig.PasswordKeys) {
+func (c *Connector) Validate(ctx context.Context, config map[string]string) Validation {
 	ctx, cancel := context.WithTimeout(ctx, PlanTimeout)
 	defer cancel()
 	keys, err := c.askWorker(ctx, config)
 	switch {
 	case errors.Is(err, connect.ErrUnknownPlugin):
-		return []Finding{{Key: connectorconfig.ClassKey, Message: c.unknownClass(ctx, config[connectorconfig.ClassKey])}}, nil
+		return Validation{Findings: []Finding{{Key: connectorconfig.ClassKey, Message: c.unknownClass(ctx, config[connectorconfig.ClassKey])}}}
 	case err != nil:
-		return []Finding{{
-			Message:   fmt.Sprintf("The worker gave no verdict: %s", err),
-			Incurable: isRefusal(err) && missingKey.MatchString(err.Error()), // a sink without topics, before Kafka 3.7
-		}}, nil
+		incurable := isRefusal(err) && missingKey.MatchString(err.Error()) // a sink without topics, before Kafka 3.7
+		return Validation{Findings: []Finding{{Message: fmt.Sprintf("The worker gave no verdict: %s", err), Incurable: incurable, Undecided: !incurable}}}
 	}
-	return findings(config, keys), passwordsAmong(keys)
+	return Validation{Findings: findings(config, keys), Passwords: passwordsAmong(keys), Typos: connectorconfig.Misspelt(config, c.declaredKeys(ctx, config, keys))}
+}
+
+// declaredKeys adds the keys of converters, which older workers leave out of a validation.
+func (c *Connector) declaredKeys(ctx context.Context, config map[string]string, validated []connect.ValidatedKey) (names []string) {
+	for _, key := range validated {
+		names = append(names, cmp.Or(key.Definition.Name, key.Value.Name))
+	}
+	for prefix, class := range connectorconfig.PluginClasses(config) {
+		if strings.HasSuffix(prefix, ".converter.") {
+			definitions, _ := c.cluster.keysOf(ctx, class) // without them, only fewer typos are found
+			for _, definition := range definitions {
+				names = append(names, prefix+definition.Name)
+			}
+		}
+	}
+	return names
 }
 
 func findings(config map[string]string, keys []connect.ValidatedKey) []Finding {

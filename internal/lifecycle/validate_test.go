@@ -27,16 +27,16 @@ func TestFindings(t *testing.T) {
 		want []Finding
 	}{
 		"valid":                     {[]connect.ValidatedKey{validated("size"), {}}, nil},
-		"missing":                   {[]connect.ValidatedKey{validated("host", missing)}, []Finding{{"host", missing, true}}},
-		"empty":                     {[]connect.ValidatedKey{validated("empty", missing)}, []Finding{{"empty", missing, true}}},
-		"wrong type":                {[]connect.ValidatedKey{validated("size", refused, notInt)}, []Finding{{"size", notInt, true}}},
-		"database down":             {[]connect.ValidatedKey{validated("size", refused, "so is this")}, []Finding{{"size", refused, false}}},
-		"a reference may yet exist": {[]connect.ValidatedKey{validated("reference", notInt, missing)}, []Finding{{"reference", notInt, false}}},
+		"missing":                   {[]connect.ValidatedKey{validated("host", missing)}, []Finding{{"host", missing, true, false}}},
+		"empty":                     {[]connect.ValidatedKey{validated("empty", missing)}, []Finding{{"empty", missing, true, false}}},
+		"wrong type":                {[]connect.ValidatedKey{validated("size", refused, notInt)}, []Finding{{"size", notInt, true, false}}},
+		"database down":             {[]connect.ValidatedKey{validated("size", refused, "so is this")}, []Finding{{"size", refused, false, false}}},
+		"a reference may yet exist": {[]connect.ValidatedKey{validated("reference", notInt, missing)}, []Finding{{"reference", notInt, false, false}}},
 		"two faults in the same words": {
-			[]connect.ValidatedKey{validated("host", required), validated("user", required)}, []Finding{{"host", required, true}, {"user", required, true}},
+			[]connect.ValidatedKey{validated("host", required), validated("user", required)}, []Finding{{"host", required, true, false}, {"user", required, true, false}},
 		},
 		"one fault on two keys": {
-			[]connect.ValidatedKey{validated("topics", noTopics), validated("topics.regex", noTopics)}, []Finding{{"topics", noTopics, true}},
+			[]connect.ValidatedKey{validated("topics", noTopics), validated("topics.regex", noTopics)}, []Finding{{"topics", noTopics, true, false}},
 		},
 	}
 	for name, test := range tests {

@@ -12,6 +12,13 @@ import (
 	"terraform-provider-kafka-connect/internal/lifecycle"
 )
 
+func (p *connectProvider) Actions(context.Context) []func() action.Action {
+	return []func() action.Action{
+		func() action.Action { return &restartAction{actionBase{name: "restart"}} },
+		func() action.Action { return &setStateAction{actionBase{name: "set_state"}} },
+	}
+}
+
 // actionModel is what every action takes.
 type actionModel struct {
 	Connector types.String   `tfsdk:"connector"`

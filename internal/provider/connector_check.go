@@ -16,7 +16,7 @@ import (
 // checkCreation is what a plan asks the worker about a new connector.
 func (p *connectorPlan) checkCreation(ctx context.Context) {
 	p.require(ctx, connect.FeatureInitialState, p.config.creation(p.wait, p.report.diags).NeedsInitialState())
-	p.require(ctx, connect.FeatureWriteOffsets, p.config.ResetOffsetsOnDestroy.ValueBool())
+	p.checkOffsetArguments(ctx)
 	if donor := p.config.OffsetsFrom.ValueString(); donor != "" && !p.report.diags.HasError() {
 		p.checkDonor(ctx, donor)
 	}
@@ -26,9 +26,10 @@ func (p *connectorPlan) checkCreation(ctx context.Context) {
 // checkUpdate is what it asks about one that exists.
 func (p *connectorPlan) checkUpdate(ctx context.Context, rewrites bool) {
 	p.require(ctx, connect.FeatureStop, p.Next.State == connect.Stopped)
-	p.require(ctx, connect.FeatureWriteOffsets, p.config.ResetOffsetsOnDestroy.ValueBool())
+	p.checkOffsetArguments(ctx)
 	if rewrites && !p.Unknown.Config {
 		if write := p.pendingWrite(ctx); len(write.Changed) > 0 {
+			p.report.check(conflictingChanges, p.report.connector().Intend(func(i *reconcile.Intent) { i.Rewrites = write.Changed }))
 			p.validateOnWorker(ctx, write.Config)
 		}
 	}
@@ -48,7 +49,9 @@ func (p *connectorPlan) checkRename() {
 func (p *connectorPlan) checkDonor(ctx context.Context, donor string) {
 	ctx, cancel := context.WithTimeout(ctx, lifecycle.PlanTimeout)
 	defer cancel()
-	live, offsets, err := p.cluster.Connector(donor, p.report).StoredOffsets(ctx, connect.FeatureReadOffsets)
+	connector := p.cluster.Connector(donor, p.report)
+	p.report.check(conflictingChanges, connector.Intend(func(i *reconcile.Intent) { i.Successor = p.config.Name.ValueString() }))
+	live, offsets, err := connector.StoredOffsets(ctx, connect.FeatureReadOffsets)
 	switch {
 	case err == nil && len(offsets) == 0 && donor == p.state.Name.ValueString():
 		// The apply would find this out only after it has destroyed the connector.
@@ -64,9 +67,9 @@ func (p *connectorPlan) validateOnWorker(ctx context.Context, config map[string]
 	if p.Unknown.Config || p.planValidation == validationOff {
 		return
 	}
-	var findings []lifecycle.Finding
-	findings, p.passwords = p.report.connector().Validate(ctx, config)
-	for _, finding := range findings {
+	validation := p.report.connector().Validate(ctx, config)
+	p.passwords = validation.Passwords
+	for _, finding := range validation.Findings {
 		at, detail := path.Empty(), finding.Message
 		if finding.Key != "" {
 			at, detail = quotablePath(p.change.Next, p.passwords, finding.Key), finding.Key+": "+finding.Message

@@ -29,7 +29,7 @@ func (r *connectorResource) ModifyPlan(ctx context.Context, req resource.ModifyP
 	}
 	if req.Plan.Raw.IsNull() {
 		if resets {
-			report.Warn("Offsets will be reset", "reset_offsets_on_destroy is set, so a later connector of this name will start afresh.")
+			planResetOnDestroy(report)
 		}
 		return
 	}

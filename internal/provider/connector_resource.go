@@ -6,7 +6,6 @@ import (
 
 	"terraform-provider-kafka-connect/internal/reconcile"
 
-	"github.com/hashicorp/terraform-plugin-framework-timeouts/resource/timeouts"
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/setvalidator"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
@@ -135,15 +134,6 @@ func (*connectorResource) Schema(ctx context.Context, _ resource.SchemaRequest, 
 		},
 		Blocks: timeoutsBlock(ctx, true),
 	}
-}
-
-const timeoutDescription = "Limit for the whole operation, with its retries and waits. Default: `5m`."
-
-func timeoutsBlock(ctx context.Context, deletes bool) map[string]schema.Block {
-	return map[string]schema.Block{"timeouts": timeouts.Block(ctx, timeouts.Opts{
-		Create: true, Read: true, Update: true, Delete: deletes,
-		CreateDescription: timeoutDescription, ReadDescription: timeoutDescription, UpdateDescription: timeoutDescription, DeleteDescription: timeoutDescription,
-	})}
 }
 
 // MoveState serves a moved block that is applied along with a change of the provider's source.

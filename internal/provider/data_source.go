@@ -9,6 +9,18 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 )
 
+func (p *connectProvider) DataSources(context.Context) []func() datasource.DataSource {
+	return []func() datasource.DataSource{
+		func() datasource.DataSource { return &clusterDataSource{dataSourceBase{name: "cluster"}} },
+		func() datasource.DataSource { return &connectorDataSource{dataSourceBase{name: "connector"}} },
+		func() datasource.DataSource { return &connectorsDataSource{dataSourceBase{name: "connectors"}} },
+		func() datasource.DataSource { return &offsetsDataSource{dataSourceBase{name: "connector_offsets"}} },
+		func() datasource.DataSource { return &pluginsDataSource{dataSourceBase{name: "plugins"}} },
+		func() datasource.DataSource { return &progressDataSource{dataSourceBase{name: "progress"}} },
+		func() datasource.DataSource { return &tasksDataSource{dataSourceBase{name: "tasks"}} },
+	}
+}
+
 // readTimeouts is the part of every data source's model that holds its timeouts block.
 type readTimeouts struct {
 	Timeouts timeouts.Value `tfsdk:"timeouts"`

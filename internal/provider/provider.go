@@ -6,13 +6,10 @@ import (
 	"sync/atomic"
 
 	"github.com/hashicorp/terraform-plugin-framework-validators/listvalidator"
-	"github.com/hashicorp/terraform-plugin-framework/action"
-	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/function"
 	"github.com/hashicorp/terraform-plugin-framework/list"
 	"github.com/hashicorp/terraform-plugin-framework/provider"
 	"github.com/hashicorp/terraform-plugin-framework/provider/schema"
-	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 )
@@ -39,12 +36,7 @@ func (p *connectProvider) Metadata(_ context.Context, _ provider.MetadataRequest
 }
 
 func (p *connectProvider) Schema(_ context.Context, _ provider.SchemaRequest, resp *provider.SchemaResponse) {
-	text := func(description string) schema.StringAttribute {
-		return schema.StringAttribute{Optional: true, MarkdownDescription: description}
-	}
-	secret := func(description string) schema.StringAttribute {
-		return schema.StringAttribute{Optional: true, Sensitive: true, MarkdownDescription: description}
-	}
+	text, secret := optionalString, optionalSecret
 	resp.Schema = schema.Schema{
 		MarkdownDescription: "Manages connectors and their offsets through the Kafka Connect REST API.",
 		Attributes: map[string]schema.Attribute{
@@ -58,26 +50,14 @@ func (p *connectProvider) Schema(_ context.Context, _ provider.SchemaRequest, re
 			"basic_auth_username": text("User name for basic authentication. Needs `basic_auth_password`."),
 			"basic_auth_password": secret("Password for basic authentication."),
 			"bearer_token":        secret("Token to send as `Authorization: Bearer`."),
-			"oauth2": schema.SingleNestedAttribute{
-				Optional:            true,
-				MarkdownDescription: "Gets tokens by the OAuth2 client credentials grant, and renews them. The TLS arguments apply to the token endpoint too.",
-				Attributes: map[string]schema.Attribute{
-					"token_url":     text("Token endpoint. Required here or in `KAFKA_CONNECT_OAUTH2_TOKEN_URL`."),
-					"client_id":     text("Client ID. Required here or in `KAFKA_CONNECT_OAUTH2_CLIENT_ID`."),
-					"client_secret": secret("Client secret. Required here or in `KAFKA_CONNECT_OAUTH2_CLIENT_SECRET`."),
-					"audience":      text("Sent as the `audience` parameter. Default: none."),
-					"scopes": schema.ListAttribute{
-						Optional: true, ElementType: types.StringType, Validators: []validator.List{listvalidator.NoNullValues()},
-						MarkdownDescription: "Scopes to ask for. Default: none.",
-					},
-				},
-			},
-			"tls_root_ca_file": text("Path of PEM certificates to trust besides the system's."),
-			"tls_root_ca_pem":  text("The same as `tls_root_ca_file`, as text."),
-			"tls_auth_crt":     text("Path of a PEM client certificate."),
-			"tls_auth_crt_pem": text("The same as `tls_auth_crt`, as text."),
-			"tls_auth_key":     text("Path of the client certificate's unencrypted PEM key."),
-			"tls_auth_key_pem": secret("The same as `tls_auth_key`, as text."),
+			"oauth2":              oauth2Attribute("oauth2", "Gets tokens by the OAuth2 client credentials grant, and renews them. The TLS arguments apply to the token endpoint too."),
+			"kafka":               kafkaAttribute(),
+			"tls_root_ca_file":    text("Path of PEM certificates to trust besides the system's."),
+			"tls_root_ca_pem":     text("The same as `tls_root_ca_file`, as text."),
+			"tls_auth_crt":        text("Path of a PEM client certificate."),
+			"tls_auth_crt_pem":    text("The same as `tls_auth_crt`, as text."),
+			"tls_auth_key":        text("Path of the client certificate's unencrypted PEM key."),
+			"tls_auth_key_pem":    secret("The same as `tls_auth_key`, as text."),
 			"tls_auth_is_insecure": schema.BoolAttribute{
 				Optional:            true,
 				MarkdownDescription: "Accept any server certificate. Its variable is `KAFKA_CONNECT_TLS_IS_INSECURE`. Default: `false`.",
@@ -100,6 +80,14 @@ func (p *connectProvider) Schema(_ context.Context, _ provider.SchemaRequest, re
 	}
 }
 
+func optionalString(description string) schema.StringAttribute {
+	return schema.StringAttribute{Optional: true, MarkdownDescription: description}
+}
+
+func optionalSecret(description string) schema.StringAttribute {
+	return schema.StringAttribute{Optional: true, Sensitive: true, MarkdownDescription: description}
+}
+
 func (p *connectProvider) Configure(ctx context.Context, req provider.ConfigureRequest, resp *provider.ConfigureResponse) {
 	s := &session{offline: errUnknownConfig, wait: defaultWait}
 	if req.Config.Raw.IsFullyKnown() {
@@ -112,31 +100,6 @@ func (p *connectProvider) Configure(ctx context.Context, req provider.ConfigureR
 	}
 	p.session.Store(s)
 	resp.ResourceData, resp.DataSourceData, resp.ActionData, resp.ListResourceData = s, s, s, s
-}
-
-func (p *connectProvider) Resources(context.Context) []func() resource.Resource {
-	return []func() resource.Resource{
-		func() resource.Resource { return &connectorResource{resourceBase{name: "connector"}} },
-		func() resource.Resource { return &offsetsResource{resourceBase{name: "connector_offsets"}} },
-	}
-}
-
-func (p *connectProvider) DataSources(context.Context) []func() datasource.DataSource {
-	return []func() datasource.DataSource{
-		func() datasource.DataSource { return &clusterDataSource{dataSourceBase{name: "cluster"}} },
-		func() datasource.DataSource { return &connectorDataSource{dataSourceBase{name: "connector"}} },
-		func() datasource.DataSource { return &connectorsDataSource{dataSourceBase{name: "connectors"}} },
-		func() datasource.DataSource { return &offsetsDataSource{dataSourceBase{name: "connector_offsets"}} },
-		func() datasource.DataSource { return &pluginsDataSource{dataSourceBase{name: "plugins"}} },
-		func() datasource.DataSource { return &tasksDataSource{dataSourceBase{name: "tasks"}} },
-	}
-}
-
-func (p *connectProvider) Actions(context.Context) []func() action.Action {
-	return []func() action.Action{
-		func() action.Action { return &restartAction{actionBase{name: "restart"}} },
-		func() action.Action { return &setStateAction{actionBase{name: "set_state"}} },
-	}
 }
 
 func (p *connectProvider) ListResources(context.Context) []func() list.ListResource {

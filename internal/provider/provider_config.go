@@ -43,6 +43,7 @@ type providerModel struct {
 	TLSAuthKeyPEM     types.String `tfsdk:"tls_auth_key_pem"`
 	TLSAuthIsInsecure types.Bool   `tfsdk:"tls_auth_is_insecure"`
 	Headers           types.Map    `tfsdk:"headers"`
+	Kafka             *kafkaModel  `tfsdk:"kafka"`
 	RequestTimeout    types.String `tfsdk:"request_timeout"`
 	KafkaClusterID    types.String `tfsdk:"kafka_cluster_id"`
 	WaitForHealthy    types.Bool   `tfsdk:"wait_for_healthy"`
@@ -57,7 +58,7 @@ func (m providerModel) open(ctx context.Context, userAgent string, diags *diag.D
 		UserAgent:      userAgent,
 		URLs:           args.urls(m),
 		Headers:        knownStrings(m.Headers),
-		TLS:            args.tls(m),
+		TLS:            args.tls("tls_", m.tlsModel()),
 		KafkaClusterID: setting("kafka_cluster_id", m.KafkaClusterID),
 		RequestTimeout: args.duration("request_timeout", m.RequestTimeout, connect.DefaultRequestTimeout),
 	}
@@ -75,12 +76,16 @@ func (m providerModel) open(ctx context.Context, userAgent string, diags *diag.D
 	if v := s.planValidation; v != validationAuto && v != validationStrict && v != validationOff {
 		args.reject("plan_validation", `it must be "auto", "strict" or "off"`)
 	}
+	brokers := args.kafka(m.Kafka)
 	if len(config.URLs) == 0 || diags.HasError() {
 		s.offline = errNoURL
 		return s
 	}
 
 	s.cluster = lifecycle.NewCluster(connect.New(config), args.secrets)
+	if brokers != nil {
+		s.cluster.ViewKafka(*brokers)
+	}
 	// One error here spares the user the same one for every resource.
 	if err := s.cluster.Open(ctx); err != nil {
 		s.report("", diags).fail("Cannot use the Kafka Connect cluster", err)
@@ -99,7 +104,7 @@ func variable(name string) string {
 	if name == "tls_auth_is_insecure" {
 		return "KAFKA_CONNECT_TLS_IS_INSECURE"
 	}
-	return "KAFKA_CONNECT_" + strings.ToUpper(name)
+	return "KAFKA_CONNECT_" + strings.ToUpper(strings.ReplaceAll(name, ".", "_"))
 }
 
 // setting treats an empty string as unset, as modules often pass one for that.
@@ -108,7 +113,12 @@ func setting(name string, value types.String) string {
 }
 
 func (a *arguments) reject(name, problem string) {
-	a.diags.AddAttributeError(path.Root(name), "Invalid "+name, fmt.Sprintf("Check %s (or %s): %s.", name, variable(name), problem))
+	summary, detail := "Invalid "+name, fmt.Sprintf("Check %s (or %s): %s.", name, variable(name), problem)
+	if strings.Contains(name, ".") { // Terraform would print the whole object, passwords included
+		a.rejectUnquoted(summary, detail)
+	} else {
+		a.diags.AddAttributeError(path.Root(name), summary, detail)
+	}
 }
 
 // rejectUnquoted is for arguments whose source line Terraform must not print, as it may hold a secret.

@@ -19,14 +19,34 @@ type pemInput struct {
 	data     []byte
 }
 
-func (a *arguments) tls(m providerModel) *tls.Config {
+// tlsModel is the TLS arguments for Connect or for Kafka, whose names differ only by a prefix.
+type tlsModel struct {
+	RootCAFile     types.String `tfsdk:"root_ca_file"`
+	RootCAPEM      types.String `tfsdk:"root_ca_pem"`
+	AuthCrt        types.String `tfsdk:"auth_crt"`
+	AuthCrtPEM     types.String `tfsdk:"auth_crt_pem"`
+	AuthKey        types.String `tfsdk:"auth_key"`
+	AuthKeyPEM     types.String `tfsdk:"auth_key_pem"`
+	AuthIsInsecure types.Bool   `tfsdk:"auth_is_insecure"`
+}
+
+func (m providerModel) tlsModel() tlsModel {
+	return tlsModel{
+		RootCAFile: m.TLSRootCAFile, RootCAPEM: m.TLSRootCAPEM,
+		AuthCrt: m.TLSAuthCrt, AuthCrtPEM: m.TLSAuthCrtPEM,
+		AuthKey: m.TLSAuthKey, AuthKeyPEM: m.TLSAuthKeyPEM,
+		AuthIsInsecure: m.TLSAuthIsInsecure,
+	}
+}
+
+func (a *arguments) tls(prefix string, m tlsModel) *tls.Config {
 	config := &tls.Config{
 		MinVersion:         tls.VersionTLS12,
-		InsecureSkipVerify: a.flag("tls_auth_is_insecure", m.TLSAuthIsInsecure, false), //nolint:gosec // only if the user asks
+		InsecureSkipVerify: a.flag(prefix+"auth_is_insecure", m.AuthIsInsecure, false), //nolint:gosec // only if the user asks
 	}
-	ca := a.pem("tls_root_ca_file", m.TLSRootCAFile, "tls_root_ca_pem", m.TLSRootCAPEM)
-	certificate := a.pem("tls_auth_crt", m.TLSAuthCrt, "tls_auth_crt_pem", m.TLSAuthCrtPEM)
-	key := a.pem("tls_auth_key", m.TLSAuthKey, "tls_auth_key_pem", m.TLSAuthKeyPEM)
+	ca := a.pem(prefix+"root_ca_file", m.RootCAFile, prefix+"root_ca_pem", m.RootCAPEM)
+	certificate := a.pem(prefix+"auth_crt", m.AuthCrt, prefix+"auth_crt_pem", m.AuthCrtPEM)
+	key := a.pem(prefix+"auth_key", m.AuthKey, prefix+"auth_key_pem", m.AuthKeyPEM)
 	if a.diags.HasError() {
 		return config
 	}
@@ -42,7 +62,8 @@ func (a *arguments) tls(m providerModel) *tls.Config {
 	switch {
 	case certificate == nil && key == nil:
 	case certificate == nil || key == nil:
-		a.rejectUnquoted("Incomplete client certificate", "A client certificate needs both tls_auth_crt (or tls_auth_crt_pem) and tls_auth_key (or tls_auth_key_pem).")
+		a.rejectUnquoted("Incomplete client certificate",
+			fmt.Sprintf("A client certificate needs both %[1]sauth_crt (or %[1]sauth_crt_pem) and %[1]sauth_key (or %[1]sauth_key_pem).", prefix))
 	default:
 		pair, err := tls.X509KeyPair(certificate.data, key.data)
 		if err != nil {

@@ -3,10 +3,12 @@ package testcluster
 import (
 	"context"
 	"crypto/rand"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"syscall"
 )
 
@@ -18,8 +20,17 @@ type Broker struct {
 	process *process // nil unless the jvm launcher started it
 }
 
+// brokerOptions adds to a plain broker.
+type brokerOptions struct {
+	// listeners are further ones, as NAME://host:port.
+	listeners  []string
+	properties map[string]string
+	// formatArgs go to the tool that formats the broker's storage.
+	formatArgs []string
+}
+
 // launchBroker starts a KRaft broker in dir and does not wait for it.
-func launchBroker(ctx context.Context, dir string) (*Broker, error) {
+func launchBroker(ctx context.Context, dir string, options brokerOptions) (*Broker, error) {
 	jars, err := brokerJars().fetch(ctx)
 	if err != nil {
 		return nil, err
@@ -28,18 +39,20 @@ func launchBroker(ctx context.Context, dir string) (*Broker, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := os.Mkdir(dir, 0o750); err != nil {
+	if err := os.MkdirAll(dir, 0o750); err != nil {
 		return nil, err
 	}
 	addr, controller := address(ports[0]), address(ports[1])
 	config := filepath.Join(dir, "broker.properties")
-	err = writeProperties(config, map[string]string{
-		"listeners":                "PLAINTEXT://" + addr + ",CONTROLLER://" + controller,
-		"advertised.listeners":     "PLAINTEXT://" + addr,
+	listeners := strings.Join(append([]string{"PLAINTEXT://" + addr}, options.listeners...), ",")
+	properties := map[string]string{
+		"listeners":                listeners + ",CONTROLLER://" + controller,
+		"advertised.listeners":     listeners,
 		"controller.quorum.voters": "1@" + controller,
 		"log.dirs":                 filepath.Join(dir, "data"),
-	})
-	if err != nil {
+	}
+	maps.Copy(properties, options.properties)
+	if err := writeProperties(config, properties); err != nil {
 		return nil, err
 	}
 	java, err := javaCommand(dir, jars)
@@ -49,7 +62,7 @@ func launchBroker(ctx context.Context, dir string) (*Broker, error) {
 
 	// A cluster ID is 16 bytes in base64.
 	clusterID := rand.Text()[:21] + "A"
-	format := slices.Concat(java, []string{"kafka.tools.StorageTool", "format", "--cluster-id", clusterID, "--config", config})
+	format := slices.Concat(java, []string{"kafka.tools.StorageTool", "format", "--cluster-id", clusterID, "--config", config}, options.formatArgs)
 	if err := run(exec.CommandContext(ctx, format[0], format[1:]...)); err != nil {
 		return nil, err
 	}

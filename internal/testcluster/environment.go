@@ -124,7 +124,7 @@ func (e *Environment) launcher() (func(context.Context) error, error) {
 }
 
 func (e *Environment) launchJVMs(ctx context.Context) error {
-	broker, err := launchBroker(ctx, filepath.Join(e.root, "broker"))
+	broker, err := launchBroker(ctx, filepath.Join(e.root, "broker"), brokerOptions{})
 	if err != nil {
 		return err
 	}

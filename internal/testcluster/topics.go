@@ -29,21 +29,50 @@ func (b *Broker) CreateTopic(ctx context.Context, topic string, partitions int32
 
 // Produce appends values to partition 0 of a topic, creating it if needed.
 func (b *Broker) Produce(ctx context.Context, topic string, values ...string) error {
-	client, err := b.client(kgo.DefaultProduceTopic(topic), kgo.AllowAutoTopicCreation(),
-		kgo.RecordPartitioner(kgo.ManualPartitioner()), kgo.UnknownTopicRetries(100),
-		kgo.ProducerBatchCompression(kgo.NoCompression()))
+	return b.ProduceRecords(ctx, topic, stringRecords(values)...)
+}
+
+// ProduceRecords is Produce for records that have a partition or a timestamp.
+func (b *Broker) ProduceRecords(ctx context.Context, topic string, records ...*kgo.Record) error {
+	client, err := b.producer(topic)
 	if err != nil {
 		return err
 	}
 	defer client.Close()
-	records := make([]*kgo.Record, len(values))
-	for i, value := range values {
-		records[i] = kgo.StringRecord(value)
-	}
 	if err := client.ProduceSync(ctx, records...).FirstErr(); err != nil {
 		return fmt.Errorf("producing to %s: %w", topic, err)
 	}
 	return nil
+}
+
+// Transact is Produce in a transaction, whose marker takes one more offset a moment later.
+func (b *Broker) Transact(ctx context.Context, topic string, end kgo.TransactionEndTry, values ...string) error {
+	client, err := b.producer(topic, kgo.TransactionalID(topic))
+	if err != nil {
+		return err
+	}
+	defer client.Close()
+	if err := client.BeginTransaction(); err != nil {
+		return err
+	}
+	if err := client.ProduceSync(ctx, stringRecords(values)...).FirstErr(); err != nil {
+		return fmt.Errorf("producing to %s: %w", topic, err)
+	}
+	return client.EndTransaction(ctx, end)
+}
+
+func (b *Broker) producer(topic string, options ...kgo.Opt) (*kgo.Client, error) {
+	return b.client(append(options, kgo.DefaultProduceTopic(topic), kgo.AllowAutoTopicCreation(),
+		kgo.RecordPartitioner(kgo.ManualPartitioner()), kgo.UnknownTopicRetries(100),
+		kgo.ProducerBatchCompression(kgo.NoCompression()))...)
+}
+
+func stringRecords(values []string) []*kgo.Record {
+	records := make([]*kgo.Record, len(values))
+	for i, value := range values {
+		records[i] = kgo.StringRecord(value)
+	}
+	return records
 }
 
 // Records returns the values now in a topic, by partition and then by offset.

@@ -1,0 +1,126 @@
+package kafka
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/twmb/franz-go/pkg/kadm"
+	"github.com/twmb/franz-go/pkg/kerr"
+)
+
+// Partition is one partition of a topic.
+type Partition struct {
+	Topic  string
+	Number int32
+}
+
+// Compare orders partitions by topic and number.
+func (p Partition) Compare(other Partition) int {
+	return cmp.Or(cmp.Compare(p.Topic, other.Topic), cmp.Compare(p.Number, other.Number))
+}
+
+func (p Partition) String() string { return fmt.Sprintf("partition %d of topic %q", p.Number, p.Topic) }
+
+// Offsets is a position in each of some partitions.
+type Offsets map[Partition]int64
+
+// Range is the offsets from Start up to, but not including, End.
+type Range struct{ Start, End int64 }
+
+// Ranges returns what each partition of the topics holds. A topic that does not exist has no partitions.
+func (c *Client) Ranges(ctx context.Context, topics ...string) (map[Partition]Range, error) {
+	return call(ctx, c, func(ctx context.Context, conn *connection) (map[Partition]Range, error) {
+		// Both only grow, so in this order no start is past its end.
+		starts, ends, err := conn.listTwice(ctx, topics, conn.admin.ListStartOffsets, conn.admin.ListEndOffsets)
+		ranges := make(map[Partition]Range, len(ends))
+		for partition, end := range ends {
+			ranges[partition] = Range{Start: starts[partition].Offset, End: end.Offset}
+		}
+		return ranges, err
+	})
+}
+
+// OffsetsAt returns the offset of each partition's first record at or after a time, or its end if it has none.
+func (c *Client) OffsetsAt(ctx context.Context, at time.Time, topics ...string) (Offsets, error) {
+	return call(ctx, c, func(ctx context.Context, conn *connection) (Offsets, error) {
+		byTime := func(ctx context.Context, topics ...string) (kadm.ListedOffsets, error) {
+			return conn.admin.ListOffsetsAfterMilli(ctx, max(at.UnixMilli(), 0), topics...) // negative times are codes to Kafka
+		}
+		// kadm falls back on an end that it reads after the search, which would skip a record that arrives in between.
+		ends, found, err := conn.listTwice(ctx, topics, conn.admin.ListEndOffsets, byTime)
+		offsets := make(Offsets, len(found))
+		for partition, record := range found {
+			if record.Timestamp < 0 {
+				record = ends[partition]
+			}
+			offsets[partition] = record.Offset
+		}
+		return offsets, err
+	})
+}
+
+type (
+	lister  func(context.Context, ...string) (kadm.ListedOffsets, error)
+	listing map[Partition]kadm.ListedOffset
+)
+
+// listTwice makes two listings, in order, of those of the topics that exist.
+func (conn *connection) listTwice(ctx context.Context, topics []string, first, second lister) (a, b listing, err error) {
+	described, err := conn.describe(ctx, topics)
+	if err != nil || len(described) == 0 {
+		return nil, nil, err
+	}
+	existing := slices.Collect(maps.Keys(described))
+	if a, err = first.list(ctx, existing); err == nil {
+		b, err = second.list(ctx, existing)
+	}
+	return a, b, err
+}
+
+func (l lister) list(ctx context.Context, topics []string) (listing, error) {
+	listed, err := l(ctx, topics...)
+	if err != nil {
+		return nil, err
+	}
+	flat := listing{}
+	for topic, offsets := range listed {
+		for number, offset := range offsets {
+			partition := Partition{topic, number}
+			if offset.Err != nil {
+				return nil, fmt.Errorf("%s: %w", partition, offset.Err)
+			}
+			flat[partition] = offset
+		}
+	}
+	return flat, nil
+}
+
+// Committed returns each group's offsets, by one request to each coordinator. A group that does not exist has none.
+func (c *Client) Committed(ctx context.Context, groups ...string) (map[string]Offsets, error) {
+	groups = slices.Compact(slices.Sorted(slices.Values(groups)))
+	return call(ctx, c, func(ctx context.Context, conn *connection) (map[string]Offsets, error) {
+		fetched := conn.admin.FetchManyOffsets(ctx, groups...)
+		committed := make(map[string]Offsets, len(groups))
+		for _, group := range groups {
+			reply := fetched[group]
+			switch err := cmp.Or(reply.Err, reply.Fetched.Error()); {
+			case errors.Is(err, kerr.GroupAuthorizationFailed):
+				return nil, denied("Describe", "group", group)
+			case err != nil && !errors.Is(err, kerr.GroupIDNotFound):
+				return nil, fmt.Errorf("group %q: %w", group, err)
+			}
+			committed[group] = Offsets{}
+			reply.Fetched.Each(func(offset kadm.OffsetResponse) {
+				if offset.At >= 0 {
+					committed[group][Partition{offset.Topic, offset.Partition}] = offset.At
+				}
+			})
+		}
+		return committed, nil
+	})
+}
