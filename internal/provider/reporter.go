@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"strings"
 	"sync/atomic"
 	"unicode"
@@ -91,13 +92,22 @@ func (r *reporter) failRefresh(err error) {
 	}
 }
 
+// warnInFull is for a detail that is of use only whole, such as HCL to paste.
+func (r *reporter) warnInFull(summary, detail string) {
+	r.addUpTo(math.MaxInt, diag.SeverityWarning, path.Empty(), summary, detail)
+}
+
 func (r *reporter) add(severity diag.Severity, at path.Path, summary, detail string) {
+	r.addUpTo(maxDetailLength, severity, at, summary, detail)
+}
+
+func (r *reporter) addUpTo(maxLength int, severity diag.Severity, at path.Path, summary, detail string) {
 	if r.errorsOnly && severity == diag.SeverityWarning {
 		return
 	}
 	detail = r.redactor.Redact(detail)
-	if len(detail) > maxDetailLength {
-		detail = strings.ToValidUTF8(detail[:maxDetailLength], "") + "…"
+	if len(detail) > maxLength {
+		detail = strings.ToValidUTF8(detail[:maxLength], "") + "…"
 	}
 	if r.name != "" && (severity == diag.SeverityError || r.session.isAmongFirst(summary, maxInFull)) {
 		summary += ": " + r.name
