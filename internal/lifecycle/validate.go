@@ -38,7 +38,9 @@ type Finding struct {
 type Validation struct {
 	Findings  []Finding
 	Passwords connectorconfig.PasswordKeys
-	Typos     []connectorconfig.Typo
+	// Declared lists the keys that the config's plugins declare, and Typos the config's near misses of them.
+	Declared []string
+	Typos    []connectorconfig.Typo
 }
 
 // Validate asks the worker about a config. Not being able to ask is a finding too.
@@ -53,13 +55,18 @@ func (c *Connector) Validate(ctx context.Context, config map[string]string) Vali
 		incurable := isRefusal(err) && missingKey.MatchString(err.Error()) // a sink without topics, before Kafka 3.7
 		return Validation{Findings: []Finding{{Message: fmt.Sprintf("The worker gave no verdict: %s", err), Incurable: incurable, Undecided: !incurable}}}
 	}
-	return Validation{Findings: findings(config, keys), Passwords: passwordsAmong(keys), Typos: connectorconfig.Misspelt(config, c.declaredKeys(ctx, config, keys))}
+	declared := c.declaredKeys(ctx, config, keys)
+	return Validation{Findings: findings(config, keys), Passwords: passwordsAmong(keys), Declared: declared, Typos: connectorconfig.Misspelt(config, declared)}
 }
 
-// declaredKeys adds the keys of converters, which older workers leave out of a validation.
-func (c *Connector) declaredKeys(ctx context.Context, config map[string]string, validated []connect.ValidatedKey) (names []string) {
+// declaredKeys adds what a validation leaves out: the keys of Kafka's clients, and on older workers those of converters.
+func (c *Connector) declaredKeys(ctx context.Context, config map[string]string, validated []connect.ValidatedKey) []string {
+	names := connectorconfig.UsualOverrides()
 	for _, key := range validated {
-		names = append(names, cmp.Or(key.Definition.Name, key.Value.Name))
+		// A worker echoes every override, but gives a definition only for those that its client knows.
+		if _, overrides := connectorconfig.OverriddenSetting(key.Value.Name); !overrides || key.Definition.Name != "" {
+			names = append(names, cmp.Or(key.Definition.Name, key.Value.Name))
+		}
 	}
 	for prefix, class := range connectorconfig.PluginClasses(config) {
 		if strings.HasSuffix(prefix, ".converter.") {
@@ -69,7 +76,8 @@ func (c *Connector) declaredKeys(ctx context.Context, config map[string]string, 
 			}
 		}
 	}
-	return names
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 func findings(config map[string]string, keys []connect.ValidatedKey) []Finding {

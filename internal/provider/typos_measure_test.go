@@ -1,40 +1,46 @@
 package provider_test
 
 import (
-	"cmp"
 	"math/rand/v2"
-	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 	"testing"
 
+	"terraform-provider-kafka-connect/internal/connect"
 	"terraform-provider-kafka-connect/internal/connectorconfig"
+	"terraform-provider-kafka-connect/internal/lifecycle"
 	"terraform-provider-kafka-connect/internal/testcluster"
 )
 
-// declaredKeys returns the keys that the worker knows for a config.
-func (w *worker) declaredKeys(config keys) (known []string) {
-	w.t.Helper()
-	type named struct{ Name string }
-	var validated struct {
-		Configs []struct{ Definition, Value named }
-	}
-	w.call(http.MethodPut, "/connector-plugins/"+config["connector.class"]+"/config/validate", config, &validated)
-	for _, key := range validated.Configs {
-		known = append(known, cmp.Or(key.Definition.Name, key.Value.Name))
-	}
-	// Older workers leave converters out of validation.
-	for prefix, class := range connectorconfig.PluginClasses(config) {
-		if strings.HasSuffix(prefix, ".converter.") {
-			var definitions []named
-			w.call(http.MethodGet, "/connector-plugins/"+class+"/config", nil, &definitions)
-			for _, definition := range definitions {
-				known = append(known, prefix+definition.Name)
-			}
-		}
-	}
-	slices.Sort(known)
-	return slices.Compact(known)
+// validator returns what a plan calls to have a config validated.
+func validator(t *testing.T, cluster *testcluster.Cluster) func(keys) lifecycle.Validation {
+	t.Helper()
+	address, err := connect.ParseURL(cluster.URL())
+	must(t, err)
+	connector := lifecycle.NewCluster(connect.New(connect.Config{URLs: []*url.URL{address}}), nil).Connector("typos", nil)
+	return func(config keys) lifecycle.Validation { return connector.Validate(t.Context(), config) }
+}
+
+func TestAccTypos_ofEveryKind(t *testing.T) {
+	acceptance(t)
+	validation := validator(t, env.Connect)(keys{
+		"name": "typos", "connector.class": testcluster.FixtureSink, "topics": "orders",
+		"errors.tolerence": "all", "task.max": "2", "Errors.Log.Enable": "true", "value_converter": "org.apache.kafka.connect.json.JsonConverter",
+		"transforms": "m", "transforms.m.type": "org.apache.kafka.connect.transforms.ReplaceField$Value", "transforms.m.exlude": "ssn",
+		"key.converter": "org.apache.kafka.connect.json.JsonConverter", "key.converter.schema.enable": "false",
+		"consumer.override.max.pol.records": "5", "consumer.overide.group.id": "g", "consumer.override.check.crcs": "true", "consumer.override.vendor.option": "x",
+	})
+	equal(t, "typos", validation.Typos, []connectorconfig.Typo{
+		{Key: "Errors.Log.Enable", Meant: "errors.log.enable"},
+		{Key: "consumer.overide.group.id", Meant: "consumer.override.group.id"},
+		{Key: "consumer.override.max.pol.records", Meant: "consumer.override.max.poll.records"},
+		{Key: "errors.tolerence", Meant: "errors.tolerance"},
+		{Key: "key.converter.schema.enable", Meant: "key.converter.schemas.enable"},
+		{Key: "task.max", Meant: "tasks.max"},
+		{Key: "transforms.m.exlude", Meant: "transforms.m.exclude"},
+		{Key: "value_converter", Meant: "value.converter"},
+	})
 }
 
 // mistype inserts, replaces, drops or swaps a character.
@@ -95,16 +101,22 @@ func TestAccTypos_realPlugins(t *testing.T) {
 			"iceberg.catalog.type": "rest", "iceberg.catalog.uri": "http://" + closed, "iceberg.kafka.linger.ms": "5", "iceberg.hadoop.fs.s3a.path.style.access": "true",
 		}
 	}
-	w := newWorker(t, ownCluster(t, testcluster.Options{Version: testcluster.DefaultVersion, Plugins: plugins, Standalone: true}))
+	validate := validator(t, ownCluster(t, testcluster.Options{Version: testcluster.DefaultVersion, Plugins: plugins, Standalone: true}))
 
 	for class, own := range configs {
 		config := common.with(own).with(keys{"connector.class": class})
-		known := w.declaredKeys(config)
-		equal(t, "false alarms for "+class, connectorconfig.Misspelt(config, known), nil)
+		validation := validate(config)
+		known := validation.Declared
+		equal(t, "false alarms for "+class, validation.Typos, nil)
 
+		// The overrides that every plugin shares would drown its own keys, and a config without a class is never validated.
+		seeds := slices.DeleteFunc(slices.Clone(known), func(key string) bool {
+			_, overrides := connectorconfig.OverriddenSetting(key)
+			return key == connectorconfig.ClassKey || (overrides && config[key] == "")
+		})
 		random := rand.New(rand.NewPCG(1, 2))
 		var seeded, caught int
-		for _, key := range slices.Repeat(known, 3) {
+		for _, key := range slices.Repeat(seeds, 3) {
 			typo := mistype(random, key)
 			if slices.Contains(known, typo) {
 				continue
@@ -112,11 +124,17 @@ func TestAccTypos_realPlugins(t *testing.T) {
 			mistyped := config.with(keys{typo: config[key]})
 			delete(mistyped, key)
 			seeded++
-			if slices.Contains(connectorconfig.Misspelt(mistyped, known), connectorconfig.Typo{Key: typo, Meant: key}) {
+			found := connectorconfig.Misspelt(mistyped, known)
+			if _, wasSet := config[key]; wasSet { // without that key, the worker may declare fewer
+				found = validate(mistyped).Typos
+			}
+			if slices.Contains(found, connectorconfig.Typo{Key: typo, Meant: key}) {
 				caught++
+			} else {
+				t.Logf("%s: missed %s for %s", class, typo, key)
 			}
 		}
-		t.Logf("%s: %d of %d typos in %d keys caught", class, caught, seeded, len(known))
+		t.Logf("%s: %d of %d typos in %d keys caught", class, caught, seeded, len(seeds))
 		if seeded == 0 || caught*100 < seeded*95 {
 			t.Errorf("%s: fewer than 95%% of typos were caught", class)
 		}
