@@ -49,10 +49,9 @@ type Client struct {
 
 // connection is a client whose brokers have shown the right cluster ID.
 type connection struct {
-	client *kgo.Client
-	admin  *kadm.Client
-	// addresses holds the bootstrap servers and the addresses that the brokers advertise.
-	addresses map[string]bool
+	client    *kgo.Client
+	admin     *kadm.Client
+	addresses []string
 }
 
 // New returns a client. It dials on first use.
@@ -68,6 +67,11 @@ func CheckAddress(address string) error {
 		return errors.New("each must be one host and port, such as kafka:9092")
 	}
 	return nil
+}
+
+// Addresses returns the bootstrap servers and the addresses that the brokers advertise, in lower case.
+func (c *Client) Addresses(ctx context.Context) ([]string, error) {
+	return call(ctx, c, func(_ context.Context, conn *connection) ([]string, error) { return conn.addresses, nil })
 }
 
 // Close hangs up.
@@ -118,7 +122,7 @@ func (c *Client) dial(ctx context.Context) (*connection, error) {
 	if err != nil {
 		return nil, err
 	}
-	conn := &connection{client: client, admin: kadm.NewClient(client), addresses: map[string]bool{}}
+	conn := &connection{client: client, admin: kadm.NewClient(client)}
 
 	cluster, err := attempt(ctx, c.config, conn.admin.BrokerMetadata)
 	if err == nil && cluster.Cluster != want {
@@ -129,10 +133,10 @@ func (c *Client) dial(ctx context.Context) (*connection, error) {
 		return nil, err
 	}
 	for _, address := range c.config.BootstrapServers {
-		conn.addresses[strings.ToLower(address)] = true
+		conn.addresses = append(conn.addresses, strings.ToLower(address))
 	}
 	for _, broker := range cluster.Brokers {
-		conn.addresses[strings.ToLower(net.JoinHostPort(broker.Host, strconv.Itoa(int(broker.Port))))] = true
+		conn.addresses = append(conn.addresses, strings.ToLower(net.JoinHostPort(broker.Host, strconv.Itoa(int(broker.Port)))))
 	}
 	return conn, nil
 }
@@ -165,11 +169,11 @@ func attempt[T any](ctx context.Context, config Config, read func(context.Contex
 		}
 		servers := strings.Join(config.BootstrapServers, ", ")
 		switch {
-		case ctx.Err() != nil:
+		case errors.Is(ctx.Err(), context.Canceled):
 			return result, fmt.Errorf("waiting for Kafka at %s: %w", servers, ctx.Err())
 		case errors.Is(err, context.DeadlineExceeded):
-			// The cause is left out, since no timeout of the caller's would have helped.
-			return result, fmt.Errorf("no answer from Kafka at %s within %s. %s", servers, config.Timeout, checkNetwork)
+			// The cause is left out, since brokers that are silent for this long are not cured by a longer timeout.
+			return result, fmt.Errorf("no answer from Kafka at %s in time. %s", servers, checkNetwork)
 		}
 		return result, fmt.Errorf("asking Kafka at %s: %w", servers, explain(err))
 	}

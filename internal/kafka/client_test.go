@@ -37,15 +37,15 @@ func silentBroker(t *testing.T, timeout time.Duration) *Client {
 
 func TestSilentBroker(t *testing.T) {
 	_, err := silentBroker(t, 50*time.Millisecond).Ranges(t.Context(), "orders")
-	if err == nil || !strings.Contains(err.Error(), "within 50ms. Check bootstrap_servers") || errors.Is(err, context.DeadlineExceeded) {
+	if err == nil || !strings.Contains(err.Error(), "in time. Check bootstrap_servers") || errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("got %v, want the client's own timeout", err)
 	}
 }
 
 func TestCallerGivesUp(t *testing.T) {
-	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
-	defer cancel()
-	if _, err := silentBroker(t, time.Hour).Committed(ctx, "group"); !errors.Is(err, context.DeadlineExceeded) {
-		t.Errorf("got %v, want the caller's timeout", err)
+	ctx, cancel := context.WithCancel(t.Context())
+	time.AfterFunc(50*time.Millisecond, cancel)
+	if _, err := silentBroker(t, time.Hour).Committed(ctx, "group"); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v, want the caller's interrupt", err)
 	}
 }

@@ -13,8 +13,9 @@ import (
 
 const checkNetwork = "Check bootstrap_servers in kafka, and that the addresses which the brokers advertise can be reached from here"
 
-// ErrOutOfView means that the brokers cannot tell about one connector, whatever they can about others.
-var ErrOutOfView = errors.New("the brokers cannot tell what this sink reads")
+func partitionError(p Partition, err error) error {
+	return fmt.Errorf("partition %d of topic %q: %w", p.Number, p.Topic, err)
+}
 
 // denied names the ACL that a request lacked.
 func denied(operation, resource, name string) error {

@@ -13,24 +13,23 @@ import (
 	"github.com/twmb/franz-go/pkg/kerr"
 )
 
-// Partition is one partition of a topic.
-type Partition struct {
-	Topic  string
-	Number int32
-}
-
-// Compare orders partitions by topic and number.
-func (p Partition) Compare(other Partition) int {
-	return cmp.Or(cmp.Compare(p.Topic, other.Topic), cmp.Compare(p.Number, other.Number))
-}
-
-func (p Partition) String() string { return fmt.Sprintf("partition %d of topic %q", p.Number, p.Topic) }
-
-// Offsets is a position in each of some partitions.
-type Offsets map[Partition]int64
-
-// Range is the offsets from Start up to, but not including, End.
-type Range struct{ Start, End int64 }
+// These are aliases, so that the rules in package reconcile take them without either package importing the other.
+type (
+	// Partition is one partition of a topic.
+	Partition = struct {
+		Topic  string
+		Number int32
+	}
+	// Offsets is a position in each of some partitions.
+	Offsets = map[Partition]int64
+	// Range is the offsets from Start up to, but not including, End.
+	Range = struct{ Start, End int64 }
+	// Span is a range of one partition.
+	Span = struct {
+		Partition
+		Range
+	}
+)
 
 // Ranges returns what each partition of the topics holds. A topic that does not exist has no partitions.
 func (c *Client) Ranges(ctx context.Context, topics ...string) (map[Partition]Range, error) {
@@ -92,7 +91,7 @@ func (l lister) list(ctx context.Context, topics []string) (listing, error) {
 		for number, offset := range offsets {
 			partition := Partition{topic, number}
 			if offset.Err != nil {
-				return nil, fmt.Errorf("%s: %w", partition, offset.Err)
+				return nil, partitionError(partition, offset.Err)
 			}
 			flat[partition] = offset
 		}

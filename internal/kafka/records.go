@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/twmb/franz-go/pkg/kerr"
@@ -22,12 +21,6 @@ const (
 
 	readCommitted = 1
 )
-
-// Span is a range of one partition.
-type Span struct {
-	Partition
-	Range
-}
 
 // HoldRecords reports which spans hold a record that any consumer would be
 // given. Transaction markers, aborted records and those of open transactions
@@ -82,7 +75,7 @@ func (s search) round(ctx context.Context, conn *connection, limit int32) error 
 				continue
 			}
 			if partition.Leader < 0 {
-				return fmt.Errorf("%s: %w", span.Partition, kerr.LeaderNotAvailable)
+				return partitionError(span.Partition, kerr.LeaderNotAvailable)
 			}
 			entry := kmsg.NewFetchRequestTopicPartition()
 			entry.Partition, entry.FetchOffset, entry.PartitionMaxBytes = span.Number, s.next[span], limit
@@ -144,7 +137,7 @@ func (s search) read(span Span, data *kmsg.FetchResponseTopicPartition, exhauste
 	case errors.Is(fetched.Err, kerr.OffsetOutOfRange): // retention has deleted what was waiting there
 		s.settle(span, true)
 	case fetched.Err != nil:
-		return fmt.Errorf("%s: %w", span.Partition, fetched.Err)
+		return partitionError(span.Partition, fetched.Err)
 	case len(fetched.Records) > 0:
 		s.settle(span, fetched.Records[0].Offset < span.End)
 	case exhausted, next >= min(span.End, fetched.LastStableOffset):

@@ -4,43 +4,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/twmb/franz-go/pkg/kerr"
 	"github.com/twmb/franz-go/pkg/kmsg"
 )
 
-// Topics returns the existing topics that any of the sinks reads, sorted.
-// A pattern finds only those that the user may describe.
-func (c *Client) Topics(ctx context.Context, sinks ...Sink) ([]string, error) {
-	var named []string
-	var patterned []Sink
-	for _, sink := range sinks {
-		named = append(named, sink.Topics...)
-		if sink.Pattern != nil {
-			patterned = append(patterned, sink)
-		}
-	}
+// Topics returns the topics that the user may describe, without internal ones, as for a consumer's pattern.
+func (c *Client) Topics(ctx context.Context) ([]string, error) {
 	return call(ctx, c, func(ctx context.Context, conn *connection) ([]string, error) {
-		described, err := conn.describe(ctx, named)
-		if err != nil {
-			return nil, err
-		}
-		topics := slices.Collect(maps.Keys(described))
-		if len(patterned) > 0 {
-			all, err := conn.admin.ListTopics(ctx) // without internal topics, as for a consumer
-			if err != nil {
-				return nil, err
-			}
-			for topic := range all {
-				if slices.ContainsFunc(patterned, func(s Sink) bool { return s.Reads(topic) }) {
-					topics = append(topics, topic)
-				}
-			}
-		}
-		slices.Sort(topics)
-		return slices.Compact(topics), nil
+		all, err := conn.admin.ListTopics(ctx)
+		return all.Names(), err
 	})
 }
 

@@ -37,8 +37,25 @@ func (c *Connector) resetBeforeDelete(ctx context.Context) error {
 		c.observer.Warn("Offsets were not reset", fmt.Sprintf("Connector %q was already gone, and Connect cannot reach the offsets of a deleted connector. "+
 			"A new connector of that name will resume from them.", c.name))
 		return nil
+	case errors.Is(err, reconcile.ErrSharedGroup):
+		c.observer.Warn("Offsets were not reset", fmt.Sprintf("Connector %q is deleted and its consumer group is kept: %s.", c.name, err))
+		return nil
 	case moved == nil && stopped != nil:
 		return errors.Join(err, stopped.restore(ctx))
+	}
+	return err
+}
+
+// CheckReset returns what would keep Delete from resetting the offsets. It does not read them.
+func (c *Connector) CheckReset(ctx context.Context) error {
+	reset := reconcile.OffsetMove{Reset: true}
+	live, err := c.Cached(ctx)
+	if err != nil {
+		return err
+	}
+	s := reconcile.Survey{Live: live}
+	if err = c.surveySink(ctx, &s, reset); err == nil {
+		_, err = s.Resolve(reset)
 	}
 	return err
 }

@@ -19,8 +19,9 @@ type Moved struct {
 	Type string
 	// Previous, written back, undoes the move.
 	Previous []connect.Offset
-	// Unrestored is the state that the connector could not be returned to, if any.
+	// Unrestored is the state that the connector could not be returned to, if any, and RestoreErr says why.
 	Unrestored connect.State
+	RestoreErr error
 }
 
 // StoredOffsets returns a connector's type and offsets.
@@ -55,9 +56,7 @@ func (c *Connector) MoveOffsets(ctx context.Context, move reconcile.OffsetMove, 
 		return nil, errors.Join(err, restoreErr)
 	}
 	if restoreErr != nil {
-		moved.Unrestored = stopped.earlier
-		c.observer.Warn("Offsets moved, but the connector is still stopped",
-			fmt.Sprintf("The offsets are written, but %s\n\nThe next apply only sets the state; it does not write offsets again.", restoreErr))
+		moved.Unrestored, moved.RestoreErr = stopped.earlier, restoreErr
 		return moved, nil
 	}
 
@@ -72,34 +71,61 @@ func (c *Connector) MoveOffsets(ctx context.Context, move reconcile.OffsetMove, 
 
 // stopAndMove returns the stop once it has tried to stop the connector, and a Moved once the write is confirmed.
 func (c *Connector) stopAndMove(ctx context.Context, move reconcile.OffsetMove) (*Moved, *temporaryStop, error) {
-	live, stored, err := c.StoredOffsets(ctx, connect.FeatureWriteOffsets)
+	s, err := c.Survey(ctx, move)
 	if err == nil {
-		err = move.Check(live.Info.Type, stored)
+		_, err = s.Resolve(move)
 	}
 	if err != nil {
 		return nil, nil, err
 	}
-	stopped, err := c.stopTemporarily(ctx, live)
+	stopped, err := c.stopTemporarily(ctx, s.Live)
 	if err == nil {
-		stored, err = c.client.Offsets(ctx, c.name) // tasks commit as they stop
+		s.Stored, err = c.client.Offsets(ctx, c.name) // tasks commit as they stop
+	}
+	if err == nil && move.To != nil {
+		c.cluster.surveyBrokers(ctx, &s, move)
 	}
 	if err == nil {
-		err = move.Check(live.Info.Type, stored)
+		move, err = s.Resolve(move)
+	}
+	if err == nil && move.Reset && s.MayHideOffset() {
+		err = c.deleteNullPartition(ctx)
 	}
 	if err == nil {
-		err = c.writeOffsets(ctx, move, stored)
+		err = c.storeOffsets(ctx, move, s.Stored)
 	}
 	if err != nil {
 		if isRefusal(err) {
-			c.learnSecrets(ctx, live.Info.Config)
+			c.learnSecrets(ctx, s.Live.Info.Config)
 		}
 		return nil, stopped, err
 	}
-	return &Moved{Type: live.Info.Type, Previous: move.Undo(stored)}, stopped, nil
+	return &Moved{Type: s.Live.Info.Type, Previous: move.Undo(s.Stored)}, stopped, nil
 }
 
-// writeOffsets writes to a stopped connector, and reads back.
-func (c *Connector) writeOffsets(ctx context.Context, move reconcile.OffsetMove, before []connect.Offset) error {
+// deleteNullPartition deletes the one offset that a reset skips. A plugin that refuses such a partition has none.
+func (c *Connector) deleteNullPartition(ctx context.Context) error {
+	err := c.client.AlterOffsets(ctx, c.name, []connect.Offset{{}})
+	if isRefusal(err) && !errors.Is(err, connect.ErrOutcomeUnknown) && ctx.Err() == nil {
+		return nil
+	}
+	return err
+}
+
+// writeOffsets seeds a stopped connector, or takes its seed back.
+func (c *Connector) writeOffsets(ctx context.Context, seed reconcile.OffsetMove, before []connect.Offset) error {
+	live, err := c.Cached(ctx)
+	if err == nil {
+		err = c.cluster.checkSeed(ctx, reconcile.SinkOf(c.name, live.Info.Config), seed)
+	}
+	if err != nil {
+		return err
+	}
+	return c.storeOffsets(ctx, seed, before)
+}
+
+// storeOffsets writes to a stopped connector, and reads back.
+func (c *Connector) storeOffsets(ctx context.Context, move reconcile.OffsetMove, before []connect.Offset) error {
 	var err error
 	if move.Reset {
 		err = c.client.ResetOffsets(ctx, c.name)
@@ -121,7 +147,7 @@ func (c *Connector) writeOffsets(ctx context.Context, move reconcile.OffsetMove,
 		return nil
 	}
 	return fmt.Errorf("the offsets were accepted, but are not what is stored now. Something else writes to them, "+
-		"such as a consumer in the same group. Stored and wanted:\n%s", move.Preview(move.Type, stored))
+		"such as a consumer in the same group. Stored and wanted:\n%s", move.Differences(stored))
 }
 
 func (c *Connector) readBack(ctx context.Context, move reconcile.OffsetMove) ([]connect.Offset, error) {
@@ -142,7 +168,7 @@ func (c *Connector) readBack(ctx context.Context, move reconcile.OffsetMove) ([]
 
 // explainRefusedOffsets also takes back the partitions that were written before the refusal.
 func (c *Connector) explainRefusedOffsets(ctx context.Context, move reconcile.OffsetMove, before []connect.Offset, err error) error {
-	if move.Type == connect.TypeSink && strings.Contains(err.Error(), "Failed to") {
+	if move.Type == connect.TypeSink && !move.Reset && strings.Contains(err.Error(), "Failed to") {
 		err = fmt.Errorf("%w. Connect gives no more detail; check that each topic and partition exists", err)
 	}
 	if len(move.Entries) < 2 || !isRefusal(err) {

@@ -1,8 +1,8 @@
 package lifecycle
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -20,20 +20,9 @@ import (
 // offsetReadLimit bounds how many connectors Connect is asked for offsets at once.
 const offsetReadLimit = 8
 
-// Sampling says how to watch connectors.
-type Sampling struct {
-	// Window is the time between the two samples. With none, one sample serves as both.
-	Window time.Duration
-	// CommitInterval is the workers' offset.flush.interval.ms, which they do not tell.
-	CommitInterval time.Duration
-}
-
-// showsStalls reports whether a healthy sink is sure to commit within the window.
-func (s Sampling) showsStalls() bool { return s.Window >= 2*s.CommitInterval }
-
 // MeasureProgress samples a fleet's offsets twice. A connector that is deleted in between is left out.
-func (c *Cluster) MeasureProgress(ctx context.Context, fleet Fleet, sampling Sampling) (map[string]Progress, error) {
-	m := &meter{cluster: c, brokers: c.brokers, sinks: map[string]kafka.Sink{}, caveats: map[string]error{}}
+func (c *Cluster) MeasureProgress(ctx context.Context, fleet Fleet, sampling reconcile.Sampling) (map[string]reconcile.Progress, error) {
+	m := &meter{cluster: c, brokers: c.brokers, sinks: map[string]reconcile.Sink{}, caveats: map[string]error{}}
 	if err := m.choose(ctx, fleet); err != nil {
 		return nil, err
 	}
@@ -48,19 +37,19 @@ func (c *Cluster) MeasureProgress(ctx context.Context, fleet Fleet, sampling Sam
 		}
 	}
 
-	var waiting map[kafka.Span]bool
-	if sampling.showsStalls() && len(m.sinks) > 0 {
-		var suspects []kafka.Span
+	var waiting map[reconcile.Span]bool
+	if sampling.ShowsStalls() && len(m.sinks) > 0 {
+		var suspects []reconcile.Span
 		for name := range after {
-			suspects = slices.AppendSeq(suspects, maps.Values(unmoved(before[name], after[name])))
+			suspects = slices.AppendSeq(suspects, maps.Values(reconcile.Unmoved(before[name], after[name])))
 		}
 		if waiting, err = c.brokers.HoldRecords(ctx, suspects...); err != nil {
 			return nil, err
 		}
 	}
-	measured := make(map[string]Progress, len(after))
+	measured := make(map[string]reconcile.Progress, len(after))
 	for name := range after {
-		progress := judge(before[name], after[name], sampling, waiting)
+		progress := reconcile.JudgeProgress(before[name], after[name], sampling, waiting)
 		progress.Caveat = m.caveats[name]
 		measured[name] = progress
 	}
@@ -72,7 +61,7 @@ type meter struct {
 	cluster *Cluster
 	brokers *kafka.Client
 	// sinks are those that the brokers can tell about, and topics what they read.
-	sinks  map[string]kafka.Sink
+	sinks  map[string]reconcile.Sink
 	topics []string
 
 	mu      sync.Mutex
@@ -80,27 +69,29 @@ type meter struct {
 }
 
 func (m *meter) choose(ctx context.Context, fleet Fleet) (err error) {
+	var addresses []string
 	for name, live := range fleet.Connectors {
-		if m.brokers == nil || live.Info.Type != connect.TypeSink {
+		if live.Info.Type != connect.TypeSink {
 			continue
 		}
-		switch sink, err := m.brokers.Sink(ctx, name, live.Info.Config); {
-		case errors.Is(err, kafka.ErrOutOfView):
-			m.caveats[name] = err
-		case err != nil:
+		sink := reconcile.SinkOf(name, live.Info.Config)
+		if m.brokers == nil {
+			m.caveats[name] = sink.CheckOneCluster(nil)
+			continue
+		}
+		if addresses, err = m.brokers.Addresses(ctx); err != nil {
 			return err
-		default:
+		}
+		if m.caveats[name] = cmp.Or(sink.CheckOn(addresses), sink.Opaque); m.caveats[name] == nil {
 			m.sinks[name] = sink
 		}
 	}
-	if len(m.sinks) > 0 {
-		m.topics, err = m.brokers.Topics(ctx, slices.Collect(maps.Values(m.sinks))...)
-	}
+	m.topics, err = m.cluster.topicsOf(ctx, slices.Collect(maps.Values(m.sinks))...)
 	return err
 }
 
 // sampleAfter also lists the connectors again, since one may have been paused meanwhile.
-func (m *meter) sampleAfter(ctx context.Context, fleet Fleet, window time.Duration) (map[string]sample, error) {
+func (m *meter) sampleAfter(ctx context.Context, fleet Fleet, window time.Duration) (map[string]reconcile.Sample, error) {
 	if err := m.cluster.client.Sleep(ctx, window); err != nil {
 		return nil, err
 	}
@@ -112,7 +103,7 @@ func (m *meter) sampleAfter(ctx context.Context, fleet Fleet, window time.Durati
 	return m.sample(ctx, now)
 }
 
-func (m *meter) sample(ctx context.Context, fleet Fleet) (map[string]sample, error) {
+func (m *meter) sample(ctx context.Context, fleet Fleet) (map[string]reconcile.Sample, error) {
 	samples, err := m.sampleBrokers(ctx, fleet)
 	if err != nil {
 		return nil, err
@@ -131,12 +122,12 @@ func (m *meter) sample(ctx context.Context, fleet Fleet) (map[string]sample, err
 			case errors.Is(err, connect.ErrNotFound):
 				return nil
 			case isRefusal(err): // one broken plugin must not hide the rest of the fleet
-				m.caveats[name] = errors.Join(m.caveats[name], err)
-				samples[name] = sample{unread: true}
+				m.caveats[name] = err
+				samples[name] = reconcile.Sample{Unread: true}
 			case err != nil:
 				return fmt.Errorf("reading the offsets of %q: %w", name, err)
 			default:
-				samples[name] = sampleOf(live.Info.Type, offsets)
+				samples[name] = reconcile.SampleOf(live.Info.Type, offsets)
 			}
 			return nil
 		})
@@ -151,8 +142,8 @@ func (m *meter) storedOffsets(ctx context.Context, name string) ([]connect.Offse
 	return m.cluster.client.Offsets(ctx, name)
 }
 
-func (m *meter) sampleBrokers(ctx context.Context, fleet Fleet) (map[string]sample, error) {
-	samples := map[string]sample{}
+func (m *meter) sampleBrokers(ctx context.Context, fleet Fleet) (map[string]reconcile.Sample, error) {
+	samples := map[string]reconcile.Sample{}
 	if len(m.sinks) == 0 {
 		return samples, nil
 	}
@@ -169,53 +160,15 @@ func (m *meter) sampleBrokers(ctx context.Context, fleet Fleet) (map[string]samp
 	if err != nil {
 		return nil, err
 	}
-	byTopic := map[string][]kafka.Partition{}
-	for partition := range ranges {
-		byTopic[partition.Topic] = append(byTopic[partition.Topic], partition)
+	byTopic := map[string][]reconcile.Span{}
+	for partition, held := range ranges {
+		byTopic[partition.Topic] = append(byTopic[partition.Topic], reconcile.Span{Partition: partition, Range: held})
 	}
 
 	for name, sink := range m.sinks {
-		live, exists := fleet.Connectors[name]
-		if !exists {
-			continue
+		if live, exists := fleet.Connectors[name]; exists {
+			samples[name] = sink.Sample(live, committed[sink.Group], byTopic)
 		}
-		s := sample{
-			halted: reconcile.RunStateOf(live, "").Likely != connect.Running, skipsBacklog: sink.SkipsBacklog,
-			committed: kafka.Offsets{}, ranges: map[kafka.Partition]kafka.Range{},
-		}
-		for topic, partitions := range byTopic {
-			if !sink.Reads(topic) {
-				continue
-			}
-			for _, partition := range partitions {
-				s.ranges[partition] = ranges[partition]
-				if offset, ok := committed[sink.Group][partition]; ok {
-					s.committed[partition] = offset
-				}
-			}
-		}
-		samples[name] = s
 	}
 	return samples, nil
-}
-
-// sampleOf takes the offsets that Connect gives.
-func sampleOf(connectorType string, offsets []connect.Offset) sample {
-	s := sample{committed: kafka.Offsets{}, positions: map[string]string{}}
-	for _, offset := range offsets {
-		if connectorType != connect.TypeSink {
-			s.positions[offset.Partition.String()] = offset.Offset.String()
-			continue
-		}
-		topic, _ := offset.Partition["kafka_topic"].(string)
-		partition := kafka.Partition{Topic: topic, Number: int32(integerOf(offset.Partition["kafka_partition"]))}
-		s.committed[partition] = integerOf(offset.Offset["kafka_offset"])
-	}
-	return s
-}
-
-func integerOf(field any) int64 {
-	number, _ := field.(json.Number)
-	integer, _ := number.Int64() // Connect itself writes a sink's numbers
-	return integer
 }

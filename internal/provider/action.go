@@ -14,6 +14,7 @@ import (
 
 func (p *connectProvider) Actions(context.Context) []func() action.Action {
 	return []func() action.Action{
+		func() action.Action { return &moveOffsetsAction{actionBase{name: "move_offsets"}} },
 		func() action.Action { return &restartAction{actionBase{name: "restart"}} },
 		func() action.Action { return &setStateAction{actionBase{name: "set_state"}} },
 	}
@@ -41,6 +42,13 @@ func actionSchema(ctx context.Context, description string, own map[string]schema
 func (s *actionBase) invoke(ctx context.Context, model actionModel, resp *action.InvokeResponse, failure string,
 	run func(context.Context, *lifecycle.Connector) error,
 ) {
+	s.invokeReporting(ctx, model, resp, failure, func(ctx context.Context, report *reporter) error { return run(ctx, report.connector()) })
+}
+
+// invokeReporting is for an action that has more to say than its procedure does.
+func (s *actionBase) invokeReporting(ctx context.Context, model actionModel, resp *action.InvokeResponse, failure string,
+	run func(context.Context, *reporter) error,
+) {
 	report := s.online(model.Connector.ValueString(), &resp.Diagnostics)
 	ctx, cancel := withTimeout(ctx, model.Timeouts.Invoke, &resp.Diagnostics)
 	defer cancel()
@@ -48,5 +56,5 @@ func (s *actionBase) invoke(ctx context.Context, model actionModel, resp *action
 		return
 	}
 	report.progress = func(message string) { resp.SendProgress(action.InvokeProgressEvent{Message: message}) }
-	report.check(failure, run(ctx, report.connector()))
+	report.check(failure, run(ctx, report))
 }

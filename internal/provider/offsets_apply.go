@@ -18,7 +18,7 @@ func (r *offsetsResource) Create(ctx context.Context, req resource.CreateRequest
 
 	var record reconcile.OffsetsRecord
 	plan.Previous = previousOffsets(lifecycle.Moved{})
-	if r.write(ctx, &plan, plan.declaration(&resp.Diagnostics).Move, &record, &resp.Diagnostics) {
+	if r.write(ctx, &plan, plan.move(&resp.Diagnostics), &record, &resp.Diagnostics) {
 		resp.Diagnostics.Append(resp.State.Set(ctx, plan)...)
 		savePrivate(ctx, resp.Private, record, &resp.Diagnostics)
 	}
@@ -34,7 +34,7 @@ func (r *offsetsResource) Update(ctx context.Context, req resource.UpdateRequest
 
 	owed := record
 	plan.Previous = state.Previous
-	if !r.write(ctx, &plan, record.Pending(state.declaration(&resp.Diagnostics), plan.declaration(&resp.Diagnostics)), &record, &resp.Diagnostics) {
+	if !r.write(ctx, &plan, pending(record, &state, &plan, &resp.Diagnostics), &record, &resp.Diagnostics) {
 		return
 	}
 	if owed.LeftStopped != "" { // an earlier apply could not set its state
@@ -60,12 +60,13 @@ func (r *offsetsResource) write(ctx context.Context, plan *offsetsModel, move re
 		return true
 	}
 	moved, err := report.connector().MoveOffsets(ctx, move, r.wait)
-	if !report.check("Cannot move offsets", err) {
+	if !report.check(cannotMove, err, moveAdvice(err)...) {
 		return false
 	}
 	plan.Previous = previousOffsets(*moved)
 	if moved.Unrestored != "" {
 		record.LeftStopped, record.RestoreTo = report.name, moved.Unrestored
+		report.warnf(leftStoppedSummary, "The offsets are written, but %s\n\nThe next apply only sets the state; it does not write offsets again.", moved.RestoreErr)
 	}
 	return true
 }

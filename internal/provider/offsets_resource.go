@@ -28,10 +28,8 @@ var (
 type offsetsResource struct{ resourceBase }
 
 type offsetsModel struct {
+	moveModel
 	Connector types.String   `tfsdk:"connector"`
-	Sink      types.List     `tfsdk:"sink"`
-	Source    types.List     `tfsdk:"source"`
-	Reset     types.Bool     `tfsdk:"reset"`
 	Triggers  types.Map      `tfsdk:"triggers"`
 	Timeouts  timeouts.Value `tfsdk:"timeouts"`
 
@@ -46,24 +44,21 @@ func (*offsetsResource) Schema(ctx context.Context, _ resource.SchemaRequest, re
 			Required: true, Validators: validName,
 			MarkdownDescription: "Name of the connector. Prefer text to a reference, since a connector whose apply is red would block its own repair. A change writes nothing.",
 		},
-		"reset": schema.BoolAttribute{
-			Optional: true, MarkdownDescription: "Delete all of the connector's offsets, in place of giving `sink` or `source`. Default: `false`.",
-		},
 		"triggers": schema.MapAttribute{
-			Optional: true, ElementType: types.StringType, MarkdownDescription: "Any change writes every entry again, or resets again. Default: none.",
+			Optional: true, ElementType: types.StringType, MarkdownDescription: "Any change makes the whole move again. Default: none.",
 		},
 		"id":         schema.StringAttribute{Computed: true, MarkdownDescription: "The same as `connector`."},
 		"applied_at": schema.StringAttribute{Computed: true, MarkdownDescription: "Time of the last create or update, in RFC 3339, whether or not it wrote."},
 		"previous": schema.ObjectAttribute{
 			Computed: true, AttributeTypes: offsetListsType,
-			MarkdownDescription: "What the last write replaced, in the shape of `sink` and `source`. Paste it back to undo the write.",
+			MarkdownDescription: "What the last write replaced, in the shape of `sink` and `source`. Paste it back to undo the write, which needs no `allow_unchecked`.",
 		},
 	}
-	maps.Copy(attributes, offsetEntryAttributes(true))
+	maps.Copy(attributes, moveAttributes())
 	resp.Schema = schema.Schema{
 		Version: schemaVersion,
 		MarkdownDescription: "Moves a connector's offsets, once: it stops the connector, writes, reads back and restores the run state. " +
-			"Progress afterwards is not drift, an edit writes only the entries that changed, and destroying it changes nothing. Needs Kafka 3.6.",
+			"Progress afterwards is not drift, an edit writes only what changed, and destroying it changes nothing. Needs Kafka 3.6.",
 		Attributes: attributes,
 		Blocks:     timeoutsBlock(ctx, false),
 	}
@@ -71,14 +66,8 @@ func (*offsetsResource) Schema(ctx context.Context, _ resource.SchemaRequest, re
 
 func (*offsetsResource) ValidateConfig(ctx context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
 	var config offsetsModel
-	if resp.Diagnostics.Append(req.Config.Get(ctx, &config)...); resp.Diagnostics.HasError() {
-		return
-	}
-	switch move := config.declaration(&resp.Diagnostics).Move; {
-	case config.Sink.IsNull() && config.Source.IsNull() && config.Reset.IsNull():
-		resp.Diagnostics.AddError("No offsets to write", "Set one of sink, source and reset.")
-	case move.Reset && len(move.Entries) > 0:
-		resp.Diagnostics.AddAttributeError(path.Root("reset"), "Conflicting offsets", "A reset deletes all offsets. Set reset or give entries, not both.")
+	if resp.Diagnostics.Append(req.Config.Get(ctx, &config)...); !resp.Diagnostics.HasError() {
+		config.validate(&resp.Diagnostics)
 	}
 }
 
@@ -86,9 +75,16 @@ func (m *offsetsModel) declaration(diags *diag.Diagnostics) *reconcile.OffsetsDe
 	if m == nil {
 		return nil
 	}
-	move := parseOffsets(path.Empty(), m.Sink, m.Source, diags)
-	move.Reset = m.Reset.ValueBool()
-	return &reconcile.OffsetsDeclaration{Move: move, Triggers: knownStrings(m.Triggers)}
+	return &reconcile.OffsetsDeclaration{Move: m.move(diags), Triggers: knownStrings(m.Triggers)}
+}
+
+// pending is what an apply of plan has to write. state is nil at creation.
+func pending(record reconcile.OffsetsRecord, state, plan *offsetsModel, diags *diag.Diagnostics) reconcile.OffsetMove {
+	move := record.Pending(state.declaration(diags), plan.declaration(diags))
+	if state == nil {
+		return move
+	}
+	return move.Undoing(parseOffsets(path.Root("previous"), field[types.List](state.Previous, "sink"), types.ListNull(sourceOffsetType), diags).Offsets())
 }
 
 func previousOffsets(moved lifecycle.Moved) types.Object {

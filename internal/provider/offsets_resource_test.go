@@ -32,8 +32,8 @@ func TestAccOffsets_skipPoisonRecord(t *testing.T) {
 		s.produce("poison", "2")
 		s.becomes("a", "RUNNING FAILED")
 
-		s.configure(sink, offsets("a", "sink = [{ topic = local.id, partition = 0, offset = 2, expect = 1 }]"))
-		s.apply().says("topic ID, partition 0: 1 -> 2", "This skips records").wrote(moveWrites...)
+		s.configure(sink, offsets("a", "sink = [{ topic = local.id, partition = 0, offset = 2, expect = 1 }]", "allow_unchecked = true"))
+		s.apply().says("topic ID, partition 0: 1 -> 2 (skips about 1 record)").wrote(moveWrites...)
 		settlesAt(t, "records", s.delivered, []string{"0", "2"})
 		s.isNow("a", "RUNNING RUNNING")
 		s.plan(noChanges).quietly()
@@ -160,7 +160,8 @@ func TestAccOffsets_badInput(t *testing.T) {
 			{offsets("a", sourceAt(`"1"`)), "is stored as an integer"},
 			{offsets("a", sinkAt(1)), "the connector is a source"},
 			{offsets("a", sourceAt(1), "reset = true"), "Conflicting offsets"},
-			{offsets("a"), "Set one of sink, source and reset"},
+			{offsets("a"), "No offsets to write"},
+			{offsets("a", `to = "earliest"`), "is for sinks"},
 			{offsets("absent", sourceAt(1)), "The connector does not exist"},
 			{offsets("a", entry("jsonencode({ position = 1 }), expect = jsonencode({ position = 2 })")), "expect does not hold"},
 		} {
@@ -178,7 +179,7 @@ func TestAccOffsets_refusedWriteResumes(t *testing.T) {
 	s.configure(s.sink("a", nil)).apply()
 	s.commits("a", "2")
 
-	s.configure(s.sink("a", nil), offsets("a", "sink = [{ topic = local.id, partition = 0, offset = 0 }, { topic = local.id, partition = 7, offset = 0 }]"))
+	s.configure(s.sink("a", nil), offsets("a", "sink = [{ topic = local.id, partition = 0, offset = 0 }, { topic = local.id, partition = 7, offset = 0 }]", "allow_unchecked = true"))
 	s.applyFails().says("check that each topic and partition exists")
 	s.becomes("a", "RUNNING RUNNING")
 	equal(t, "offsets", s.positions("a"), []string{"2"})

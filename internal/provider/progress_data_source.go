@@ -14,7 +14,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
-	"terraform-provider-kafka-connect/internal/lifecycle"
+	"terraform-provider-kafka-connect/internal/reconcile"
 )
 
 // defaultCommitInterval is that of a stock worker.
@@ -91,7 +91,7 @@ func (d *progressDataSource) Read(ctx context.Context, req datasource.ReadReques
 
 func (m *progressModel) fill(ctx context.Context, report *reporter) error {
 	interval, cluster := durationOr(m.CommitInterval, defaultCommitInterval), report.session.cluster
-	sampling := lifecycle.Sampling{Window: durationOr(m.Window, 2*interval), CommitInterval: interval}
+	sampling := reconcile.Sampling{Window: durationOr(m.Window, 2*interval), CommitInterval: interval}
 	if deadline, _ := ctx.Deadline(); time.Until(deadline) <= sampling.Window {
 		return fmt.Errorf("a window of %s does not fit in the read timeout. Raise read in the timeouts block", sampling.Window)
 	}
@@ -119,7 +119,7 @@ func (m *progressModel) fill(ctx context.Context, report *reporter) error {
 	return err
 }
 
-func partitionList(partitions []lifecycle.PartitionProgress) types.List {
+func partitionList(partitions []reconcile.PartitionProgress) types.List {
 	objectType, _ := partitionProgress.Type().(types.ObjectType)
 	if partitions == nil {
 		return types.ListNull(objectType)

@@ -30,9 +30,9 @@ func TestAccProgress_stalls(t *testing.T) {
 	must(t, s.broker().Transact(t.Context(), s.id, kgo.TryCommit, "first", "poison"))
 	must(t, s.broker().CreateTopic(t.Context(), s.id+"-longer", 1))
 	s.createSinkByHand("done", keys{"topics.regex": s.id})
-	s.createSinkByHand("stuck", keys{"topics": s.id + "," + s.id + "-absent", "fail.on.value": "first"})
+	s.createSinkByHand("stuck", keys{"topics": s.id + "," + s.id + "-absent", "fail.on.value": "first", "consumer.override.allow.auto.create.topics": "false"})
 	s.becomes("stuck", "RUNNING FAILED")
-	brokers := providerBlock(kafkaArgument(s.broker().Addr))
+	brokers := s.withKafka()
 
 	// The marker may leave a lag of one.
 	s.configure(brokers, progressOf("[c.lag < 2, c.stalled]", `window = "0s"`))
@@ -59,12 +59,24 @@ func TestAccProgress_advanced(t *testing.T) {
 	eventually(t, "whether the sink has committed", func() bool { return len(s.positions("sink")) > 0 }, true)
 	progress := progressOf("[c.advanced, c.stalled, c.lag != null, c.partitions != null]", `commit_interval = "2s"`)
 
-	s.configure(progress).apply().quietly().wrote()
+	s.configure(progress).apply().says("Progress is only partly known: ID-foreign", "admin.override.bootstrap.servers").wrote()
 	equal(t, "progress without kafka", s.output("progress"), `{"foreign":[false,null,false,false],"sink":[true,null,false,false],"source":[true,null,false,false]}`)
 
 	s.setenv("KAFKA_CONNECT_KAFKA_BOOTSTRAP_SERVERS=" + s.broker().Addr)
 	s.apply().says("Progress is only partly known: ID-foreign", "points to another cluster")
 	equal(t, "progress", s.output("progress"), `{"foreign":[false,null,false,false],"sink":[true,false,true,true],"source":[true,null,false,false]}`)
 
-	s.configure(progressOf("c", `window = "5m"`)).plan(refused).says("does not fit in the read timeout")
+	s.configure(progressOf("c", `window = "1h"`)).plan(refused).says("does not fit in the read timeout")
+}
+
+func TestAccExample_fleetLag(t *testing.T) {
+	s := newScenario(t)
+	s.produce(count(0, 3)...)
+	s.createSinkByHand("behind", keys{"topics": s.id, "fail.task.start": "true"})
+	s.createSinkByHand("idle", keys{"topics": s.id + "-empty", "fail.task.start": "true"})
+	s.loadExample("fleet-health")
+	s.setVariable("urls", "{ east = %q, west = %q }", s.proxy.URL, s.proxy.URL)
+	s.setVariable("east_brokers", "[%q]", s.broker().Addr)
+	s.setVariable("max_lag", "2")
+	s.run("plan").exits(0).wrote().says("ID-behind is 3 records behind").omits("ID-idle is")
 }

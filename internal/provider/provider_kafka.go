@@ -49,7 +49,7 @@ type kafkaTLSModel struct {
 func kafkaAttribute() schema.SingleNestedAttribute {
 	return schema.SingleNestedAttribute{
 		Optional: true,
-		MarkdownDescription: "A read-only view of the brokers that Connect uses, for features that need to see topics, such as lag. " +
+		MarkdownDescription: "A read-only view of the brokers that Connect uses, for features that need to see topics, such as lag, moves by time and the range check of offsets. " +
 			"They are contacted only when one of those is used. Default: none.",
 		Attributes: map[string]schema.Attribute{
 			"bootstrap_servers": schema.ListAttribute{
@@ -91,7 +91,7 @@ func (a *arguments) kafka(m *kafkaModel) *kafka.Config {
 	m = cmp.Or(m, &kafkaModel{})
 	servers := m.BootstrapServers
 	if len(servers) == 0 {
-		servers = kafka.SplitList(os.Getenv(variable(serversArgument)))
+		servers = strings.Fields(strings.ReplaceAll(os.Getenv(variable(serversArgument)), ",", " "))
 	}
 	if len(servers) == 0 {
 		if m.SASL != nil || m.TLS != nil {

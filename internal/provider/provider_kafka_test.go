@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -152,8 +153,9 @@ func TestAccKafka_offsetsByTime(t *testing.T) {
 		must(t, err)
 		equal(t, "offsets at "+at.String(), got, kafka.Offsets{{Topic: w.id}: want[0], {Topic: w.id, Number: 1}: want[1], {Topic: w.id, Number: 2}: want[2]})
 	}
-	topics, err := view.Topics(t.Context(), kafka.Sink{Topics: []string{w.id, w.id + "-absent"}})
+	topics, err := view.Topics(t.Context())
 	must(t, err)
+	topics = slices.DeleteFunc(topics, func(topic string) bool { return !strings.HasPrefix(topic, w.id) })
 	equal(t, "topics, of which none was created by asking", topics, []string{w.id})
 }
 

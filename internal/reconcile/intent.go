@@ -7,8 +7,7 @@ import (
 
 // redirectingKeys say which offsets a connector uses.
 var redirectingKeys = []string{
-	"topics", "topics.regex", "offsets.storage.topic", "consumer.override.group.id",
-	"consumer.override.bootstrap.servers", "producer.override.bootstrap.servers", "admin.override.bootstrap.servers",
+	topicsKey, patternKey, groupKey, consumerServersKey, adminServersKey, "offsets.storage.topic", "producer.override.bootstrap.servers",
 }
 
 // Intent is what one plan has in store for a connector. Several resources add to it, in any order.

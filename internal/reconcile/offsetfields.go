@@ -34,11 +34,28 @@ func SinkOffset(offset *int64) connect.Fields {
 
 // SinkPosition is the reverse of SinkPartition and SinkOffset.
 func SinkPosition(o connect.Offset) (topic string, partition int64, offset *int64) {
-	topic, _ = o.Partition[sinkTopic].(string)
-	if o.Offset != nil {
-		offset = new(integer(o.Offset[sinkOffset]))
+	p := partitionOf(o.Partition)
+	return p.Topic, int64(p.Number), offsetOf(o.Offset)
+}
+
+// SinkOffsets puts what the brokers say in the form that Connect gives.
+func SinkOffsets(committed map[Partition]int64) (offsets []connect.Offset) {
+	for _, p := range sortedPartitions(committed) {
+		offsets = append(offsets, connect.Offset{Partition: SinkPartition(p.Topic, int64(p.Number)), Offset: SinkOffset(new(committed[p]))})
 	}
-	return topic, integer(o.Partition[sinkPartition]), offset
+	return offsets
+}
+
+func partitionOf(fields connect.Fields) Partition {
+	topic, _ := fields[sinkTopic].(string)
+	return Partition{Topic: topic, Number: int32(integer(fields[sinkPartition]))}
+}
+
+func offsetOf(fields connect.Fields) *int64 {
+	if fields == nil {
+		return nil
+	}
+	return new(integer(fields[sinkOffset]))
 }
 
 func integer(value any) int64 {

@@ -138,3 +138,28 @@ func (b *Broker) client(options ...kgo.Opt) (*kgo.Client, error) {
 	return kgo.NewClient(append(options, kgo.SeedBrokers(b.Addr), kgo.DisableClientMetrics(),
 		kgo.MetadataMinAge(pollInterval), kgo.FetchMaxWait(200*time.Millisecond))...)
 }
+
+// DeleteRecords deletes those before an offset in partition 0, as retention would.
+func (b *Broker) DeleteRecords(ctx context.Context, topic string, before int64) error {
+	client, err := b.client()
+	if err != nil {
+		return err
+	}
+	defer client.Close()
+	deleted, err := kadm.NewClient(client).DeleteRecords(ctx, kadm.Offsets{topic: {0: {Topic: topic, At: before}}})
+	return errors.Join(err, deleted.Error())
+}
+
+// Commit gives a group without members the same offset in the first partitions of a topic.
+func (b *Broker) Commit(ctx context.Context, group, topic string, partitions int32, offset int64) error {
+	client, err := b.client()
+	if err != nil {
+		return err
+	}
+	defer client.Close()
+	var offsets kadm.Offsets
+	for partition := range partitions {
+		offsets.AddOffset(topic, partition, offset, -1)
+	}
+	return kadm.NewClient(client).CommitAllOffsets(ctx, group, offsets)
+}

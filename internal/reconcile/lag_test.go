@@ -1,4 +1,4 @@
-package lifecycle
+package reconcile
 
 import (
 	"encoding/json"
@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"terraform-provider-kafka-connect/internal/connect"
-	"terraform-provider-kafka-connect/internal/kafka"
 )
 
 const uncommitted = -1
@@ -14,11 +13,11 @@ const uncommitted = -1
 // standing is a sink's place in one partition.
 type standing struct{ start, committed, end int64 }
 
-func sinkSample(partitions ...standing) sample {
-	s := sample{committed: kafka.Offsets{}, ranges: map[kafka.Partition]kafka.Range{}}
+func sinkSample(partitions ...standing) Sample {
+	s := Sample{committed: map[Partition]int64{}, ranges: map[Partition]Range{}}
 	for i, p := range partitions {
-		partition := kafka.Partition{Topic: "orders", Number: int32(i)}
-		s.ranges[partition] = kafka.Range{Start: p.start, End: p.end}
+		partition := Partition{Topic: "orders", Number: int32(i)}
+		s.ranges[partition] = Range{Start: p.start, End: p.end}
 		if p.committed != uncommitted {
 			s.committed[partition] = p.committed
 		}
@@ -26,18 +25,18 @@ func sinkSample(partitions ...standing) sample {
 	return s
 }
 
-func TestJudge(t *testing.T) {
+func TestJudgeProgress(t *testing.T) {
 	type outcome struct {
 		lag               int64
 		advanced, stalled bool
 	}
-	at := func(committed, end int64) sample { return sinkSample(standing{0, committed, end}) }
+	at := func(committed, end int64) Sample { return sinkSample(standing{0, committed, end}) }
 	paused, latest, trimmed := at(3, 9), at(uncommitted, 9), sinkSample(standing{5, 3, 9})
 	paused.halted, latest.skipsBacklog = true, true
 
 	for _, test := range []struct {
 		name          string
-		before, after sample
+		before, after Sample
 		onlyMarkers   bool
 		want          outcome
 	}{
@@ -65,15 +64,15 @@ func TestJudge(t *testing.T) {
 		},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			waiting := map[kafka.Span]bool{}
-			for _, span := range unmoved(test.before, test.after) {
+			waiting := map[Span]bool{}
+			for _, span := range Unmoved(test.before, test.after) {
 				waiting[span] = !test.onlyMarkers
 			}
-			long := judge(test.before, test.after, Sampling{Window: 2 * time.Minute, CommitInterval: time.Minute}, waiting)
+			long := JudgeProgress(test.before, test.after, Sampling{Window: 2 * time.Minute, CommitInterval: time.Minute}, waiting)
 			if got := (outcome{*long.Lag, long.Advanced, *long.Stalled}); got != test.want {
 				t.Errorf("got %+v, want %+v", got, test.want)
 			}
-			short := judge(test.before, test.after, Sampling{Window: 119 * time.Second, CommitInterval: time.Minute}, waiting)
+			short := JudgeProgress(test.before, test.after, Sampling{Window: 119 * time.Second, CommitInterval: time.Minute}, waiting)
 			if short.Stalled != nil || short.Advanced != long.Advanced || *short.Lag != *long.Lag {
 				t.Errorf("a short window gives %+v, want the same without a verdict on stalls", short)
 			}
@@ -81,29 +80,29 @@ func TestJudge(t *testing.T) {
 	}
 }
 
-func TestJudgeWithoutBrokers(t *testing.T) {
-	source := func(position string) sample {
-		return sampleOf(connect.TypeSource, []connect.Offset{{Partition: connect.Fields{"file": "a"}, Offset: connect.Fields{"position": position}}})
+func TestJudgeProgressWithoutBrokers(t *testing.T) {
+	source := func(position string) Sample {
+		return SampleOf(connect.TypeSource, []connect.Offset{{Partition: connect.Fields{"file": "a"}, Offset: connect.Fields{"position": position}}})
 	}
-	sink := func(offset json.Number) sample {
-		return sampleOf(connect.TypeSink, []connect.Offset{{
+	sink := func(offset json.Number) Sample {
+		return SampleOf(connect.TypeSink, []connect.Offset{{
 			Partition: connect.Fields{"kafka_topic": "orders", "kafka_partition": json.Number("0")}, Offset: connect.Fields{"kafka_offset": offset},
 		}})
 	}
 	for _, test := range []struct {
 		name          string
-		before, after sample
+		before, after Sample
 		advanced      bool
 	}{
 		{"idle source", source("a"), source("a"), false},
 		{"busy source", source("b"), source("a"), true},
-		{"new source", sample{}, source("a"), true},
-		{"source that was reset", source("a"), sample{}, false},
-		{"source that could not be read", sample{unread: true}, source("a"), false},
+		{"new source", Sample{}, source("a"), true},
+		{"source that was reset", source("a"), Sample{}, false},
+		{"source that could not be read", Sample{Unread: true}, source("a"), false},
 		{"busy sink", sink("9"), sink("10"), true},
 		{"rewound sink", sink("10"), sink("9"), false},
 	} {
-		got := judge(test.before, test.after, Sampling{Window: time.Hour, CommitInterval: time.Minute}, nil)
+		got := JudgeProgress(test.before, test.after, Sampling{Window: time.Hour, CommitInterval: time.Minute}, nil)
 		if got.Advanced != test.advanced || got.Lag != nil || got.Stalled != nil || got.Partitions != nil {
 			t.Errorf("%s: got %+v, want only advanced = %t", test.name, got, test.advanced)
 		}
