@@ -36,6 +36,9 @@ var scenarios = []scenario{
 	{"plan-remote", (*bench).planRemote},
 	{"sizes-fleet", (*bench).fleetSizes},
 	{"plan-loopback", (*bench).planLoopback},
+	// These come last, since their partitions stay and burden the broker.
+	{"move-by-time", (*bench).moveByTime},
+	{"lag", (*bench).lag},
 }
 
 type options struct {

@@ -90,3 +90,17 @@ func (b *Broker) signal(signal syscall.Signal) error {
 	}
 	return b.process.handle.Signal(signal)
 }
+
+// ConsumerGroupsTool returns a function that runs kafka-consumer-groups.sh on the broker, with its files in dir.
+func (b *Broker) ConsumerGroupsTool(ctx context.Context, dir string) (func(args ...string) error, error) {
+	tools := bundle{name: "kafka-tools-" + DefaultVersion, artifacts: []string{logBackend, "org.apache.kafka:kafka-tools:" + DefaultVersion}}
+	jars, err := tools.fetch(ctx)
+	if err != nil {
+		return nil, err
+	}
+	java, err := javaCommand(dir, jars)
+	return func(args ...string) error {
+		argv := slices.Concat(java, []string{"org.apache.kafka.tools.consumer.group.ConsumerGroupCommand", "--bootstrap-server", b.Addr}, args)
+		return run(exec.CommandContext(ctx, argv[0], argv[1:]...))
+	}, err
+}
