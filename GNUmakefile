@@ -53,8 +53,9 @@ test-release: need-go need-cli need-cluster need-goreleaser
 demo: need-go
 	@go run ./cmd/demo
 
+# PLUGINS is a folder of plugins. CDC=1 adds Debezium and PostgreSQL.
 cluster: need-go
-	@go run ./cmd/cluster
+	@go run ./cmd/cluster -plugins "$$PLUGINS" $(if $(filter-out 0 false,$(CDC)),-cdc)
 
 # BENCH is a regexp of scenarios, and PEER a binary of Mongey/kafka-connect.
 bench: need-go need-cli

@@ -26,6 +26,10 @@ type Options struct {
 	Properties map[string]string
 	// Plugins are loaded beside the fixture; FixtureOld replaces it.
 	Plugins []Plugin
+	// PluginDir is a folder with a jar, or a folder of jars, for each further plugin.
+	PluginDir string
+	// AdjustableLoggers makes /admin/loggers work on Kafka 4 too.
+	AdjustableLoggers bool
 	// BasicAuth maps users to passwords, and guards the REST API with them.
 	BasicAuth map[string]string
 	// TLS serves the REST API over HTTPS.
@@ -57,7 +61,7 @@ func (e *Environment) StartCluster(ctx context.Context, options Options) (*Clust
 	if len(options.BasicAuth) > 0 && !hasBundledPlugins(options.Version) {
 		return nil, fmt.Errorf("the basic-auth extension is not available for Kafka %s", options.Version)
 	}
-	jars, err := workerJars(options.Version).fetch(ctx)
+	jars, err := workerJars(options).fetch(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -39,6 +39,7 @@ type Environment struct {
 	// empty on a user's cluster.
 	Dir string
 
+	options Options // of Connect
 	version string
 	root    string // holds Dir and the files of every process
 
@@ -48,8 +49,11 @@ type Environment struct {
 
 // Open starts a broker and a one-worker Connect cluster, or attaches to the
 // cluster that the user names. ctx bounds only the start.
-func Open(ctx context.Context) (*Environment, error) {
-	env := &Environment{version: cmp.Or(os.Getenv("KAFKA_CONNECT_TEST_VERSION"), DefaultVersion)}
+func Open(ctx context.Context) (*Environment, error) { return OpenWith(ctx, Options{}) }
+
+// OpenWith is Open with options for the cluster, which only the jvm launcher heeds.
+func OpenWith(ctx context.Context, options Options) (*Environment, error) {
+	env := &Environment{options: options, version: cmp.Or(os.Getenv("KAFKA_CONNECT_TEST_VERSION"), DefaultVersion)}
 	if err := env.open(ctx); err != nil {
 		return nil, errors.Join(err, env.Close())
 	}
@@ -134,7 +138,7 @@ func (e *Environment) launchJVMs(ctx context.Context) error {
 	// A worker waits for its broker, so the two can start side by side.
 	ctx, cancel := broker.process.whileRunning(ctx)
 	defer cancel()
-	e.Connect, err = e.StartCluster(ctx, Options{})
+	e.Connect, err = e.StartCluster(ctx, e.options)
 	return err
 }
 

@@ -13,8 +13,13 @@ import (
 //go:embed assets/*.properties assets/fixture
 var assets embed.FS
 
-// logBackend serves every Kafka version, so one log4j.properties does too.
-const logBackend = "org.slf4j:slf4j-reload4j:1.7.36"
+const (
+	// logBackend serves every Kafka version, so one log4j.properties does too.
+	logBackend = "org.slf4j:slf4j-reload4j:1.7.36"
+	// From Kafka 4.0, a worker adjusts only the loggers of Log4j 2, which starts more slowly.
+	log4j2Backend = "org.apache.logging.log4j:log4j-slf4j-impl:2.25.3"
+	log4j2Core    = "org.apache.logging.log4j:log4j-core:2.25.3"
+)
 
 func brokerJars() bundle {
 	return bundle{
@@ -23,12 +28,16 @@ func brokerJars() bundle {
 	}
 }
 
-func workerJars(version string) bundle {
+func workerJars(options Options) bundle {
+	version := options.Version
 	modules := []string{"runtime", "json", "transforms"}
 	if hasBundledPlugins(version) {
 		modules = append(modules, "file", "mirror", "basic-auth-extension")
 	}
 	jars := bundle{name: "connect-" + version, artifacts: []string{logBackend}}
+	if options.AdjustableLoggers && !strings.HasPrefix(version, "3.") {
+		jars.artifacts = []string{log4j2Backend, log4j2Core}
+	}
 	for _, module := range modules {
 		jars.artifacts = append(jars.artifacts, "org.apache.kafka:connect-"+module+":"+version)
 	}
@@ -52,7 +61,7 @@ func javaCommand(dir, jars string) ([]string, error) {
 		"java", "-Xms128m", "-Xmx768m",
 		"-XX:+IgnoreUnrecognizedVMOptions", "-XX:+UnlockDiagnosticVMOptions",
 		"-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-XX:-BytecodeVerificationRemote",
-		"-Djava.awt.headless=true", "-Djava.io.tmpdir=" + dir, "-Dlog4j.configuration=file:" + logConfig,
+		"-Djava.awt.headless=true", "-Djava.io.tmpdir=" + dir, "-Dlog4j.configuration=file:" + logConfig, "-Dlog4j2.level=WARN",
 		"-cp", filepath.Join(jars, "*"),
 	}, nil
 }

@@ -121,9 +121,10 @@ func (w *Worker) SetPlugins(plugins ...Plugin) {
 }
 
 // Log returns what the worker has logged, over all its starts.
-func (w *Worker) Log() string { return readLog(w.logFile()) }
+func (w *Worker) Log() string { return readLog(w.LogFile()) }
 
-func (w *Worker) logFile() string { return filepath.Join(w.dir, "log") }
+// LogFile is the path of that log.
+func (w *Worker) LogFile() string { return filepath.Join(w.dir, "log") }
 
 func (w *Worker) current() *process {
 	w.mu.Lock()
@@ -141,7 +142,7 @@ func (w *Worker) launch(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("configuring worker %s: %w", w.ID, err)
 	}
-	w.process, err = server{name: "worker " + w.ID, argv: argv, dir: w.dir, logFile: w.logFile()}.start()
+	w.process, err = server{name: "worker " + w.ID, argv: argv, dir: w.dir, logFile: w.LogFile()}.start()
 	return err
 }
 
@@ -152,6 +153,10 @@ func (w *Worker) command(ctx context.Context) ([]string, error) {
 		return nil, err
 	}
 	properties := map[string]string{"plugin.path": plugins}
+	if dir := w.cluster.options.PluginDir; dir != "" {
+		// Older plugins have no manifest, and only a scan finds them.
+		properties["plugin.path"], properties["plugin.discovery"] = plugins+","+dir, "hybrid_warn"
+	}
 	maps.Copy(properties, w.properties)
 	config := filepath.Join(w.dir, "worker.properties")
 	if err := writeProperties(config, properties); err != nil {
