@@ -39,6 +39,9 @@ func (c *Client) health(ctx context.Context, noRetry bool) (*worker, error) {
 	if err == nil && health.Status != "healthy" {
 		err = errNoRoute
 	}
+	if err == nil {
+		w.hasHealth.Store(true)
+	}
 	return w, err
 }
 

@@ -23,6 +23,7 @@ var connectAnswers = []struct {
 }{
 	{404, regexp.MustCompile(`^Status for connector `), ErrNoStatus, retryNever},
 	{404, regexp.MustCompile(`^Connector .+ not found$`), ErrNotFound, retryNever},
+	{404, regexp.MustCompile(`^Logger .+ not found`), errNoLogger, retryNever},
 	{404, regexp.MustCompile(`^No status found`), ErrNoStatus, retryNever},
 	{404, regexp.MustCompile(`^HTTP 404 Not Found$`), errNoRoute, retryNever},
 	{0, regexp.MustCompile(`^Unknown connector`), ErrUnknownConnector, retryNever},
@@ -57,7 +58,10 @@ func replyError(resp *http.Response, body []byte) *Error {
 	}
 
 	switch resp.StatusCode {
-	case http.StatusUnauthorized, http.StatusProxyAuthRequired:
+	case http.StatusProxyAuthRequired:
+		e.kind, e.Message = ErrAccess, proxyWantsCredentials
+		return e
+	case http.StatusUnauthorized:
 		e.kind, e.Message = ErrAccess, "the credentials are missing or were refused. Check basic_auth_username and basic_auth_password, bearer_token, oauth2 or headers"
 		return e
 	case http.StatusForbidden:

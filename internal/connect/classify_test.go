@@ -61,7 +61,7 @@ func TestClassification(t *testing.T) {
 		"a gateway's 404":   {answer(404, `{"message":"Connector orders not found"}`), ErrUnreachable, retryNotApplied, ""},
 
 		"basic auth":        {answer(401, "User cannot access the resource.", "Content-Type", "application/json"), ErrAccess, retryNever, "basic_auth_username"},
-		"proxy auth":        {answer(407, jettyPage), ErrAccess, retryNever, "credentials"},
+		"proxy auth":        {answer(407, jettyPage), ErrAccess, retryNever, "HTTPS_PROXY"},
 		"forbidden":         {answer(403, jettyPage), ErrForbidden, retryNever, "allowed to do"},
 		"login page":        {answer(200, jettyPage), ErrAccess, retryNever, "login page"},
 		"other JSON":        {answer(200, `["a"]`), ErrAccess, retryNever, "not Kafka Connect's JSON"},

@@ -10,8 +10,10 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/hashicorp/go-cleanhttp"
@@ -22,11 +24,18 @@ const (
 	DefaultRequestTimeout = 100 * time.Second
 
 	defaultPatience = 30 * time.Second
-	dialTimeout     = 10 * time.Second
-	checkTimeout    = 2 * time.Second
-	maxRedirects    = 5
-	maxIdleConns    = 128
-	maxReplyBytes   = 256 << 20
+	// briefPatience is for a request that a plan can do without.
+	briefPatience = 5 * time.Second
+	dialTimeout   = 10 * time.Second
+	checkTimeout  = 2 * time.Second
+	maxRedirects  = 5
+	maxIdleConns  = 128
+	maxReplyBytes = 256 << 20
+)
+
+var (
+	confluentCloudHost = regexp.MustCompile(`(?i)(^|\.)confluent\.cloud\.?$`)
+	confluentCloudPath = regexp.MustCompile(`/connect/v1/environments/[^/]+/clusters/`)
 )
 
 // Config says where a cluster is and how to get in.
@@ -54,6 +63,8 @@ type Client struct {
 	workers   *workers
 	pauseLock *pauseLock
 	maxReply  int64
+	// foundByName has a key for each connector that is known to exist, until a list shows it.
+	foundByName sync.Map
 }
 
 // New returns a client. It makes no request.
@@ -75,6 +86,7 @@ func newHTTPClient(tlsConfig *tls.Config, timeout time.Duration) *http.Client {
 	transport := cleanhttp.DefaultPooledTransport()
 	transport.TLSClientConfig = tlsConfig.Clone()
 	transport.MaxIdleConns, transport.MaxIdleConnsPerHost = maxIdleConns, maxIdleConns
+	transport.OnProxyConnectResponse = checkTunnel
 	transport.DialContext = (&net.Dialer{Timeout: dialTimeout}).DialContext
 	return &http.Client{Transport: transport, Timeout: timeout, CheckRedirect: checkRedirect}
 }
@@ -97,6 +109,9 @@ func ParseURL(text string) (*url.URL, error) {
 	switch {
 	case err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Hostname() == "":
 		return nil, errors.New("it must be an http or https URL with a host, such as http://connect:8083")
+	case confluentCloudHost.MatchString(u.Hostname()) || confluentCloudPath.MatchString(u.Path):
+		return nil, errors.New("it is an address of Confluent Cloud, whose API differs from Kafka Connect's. " +
+			"Manage its connectors with the resource confluent_connector of the provider confluentinc/confluent")
 	case u.RawQuery != "" || u.ForceQuery || u.Fragment != "":
 		return nil, errors.New("it may have a path prefix, but no query or fragment")
 	}

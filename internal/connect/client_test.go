@@ -11,10 +11,11 @@ import (
 func TestParseURL(t *testing.T) {
 	t.Parallel()
 	for text, want := range map[string]string{
-		"http://connect:8083":       "http://connect:8083",
-		"\tHTTPS://connect/a/b/\n":  "https://connect/a/b",
-		"http://[::1]:8083/":        "http://[::1]:8083",
-		"http://me:hunter2@connect": "http://connect",
+		"http://connect:8083":                  "http://connect:8083",
+		"\tHTTPS://connect/a/b/\n":             "https://connect/a/b",
+		"http://notconfluent.cloud/connect/v1": "http://notconfluent.cloud/connect/v1",
+		"http://[::1]:8083/":                   "http://[::1]:8083",
+		"http://me:hunter2@connect":            "http://connect",
 	} {
 		if got := newClient(t, Config{}, text).URL(); got != want {
 			t.Errorf("%q: got %s, want %s", text, got, want)
@@ -31,6 +32,9 @@ func TestParseURL(t *testing.T) {
 		"http://connect#hunter2":       "fragment",
 		"http://connect:80830":         "port",
 		"http://connect:0":             "port",
+
+		"https://me:hunter2@API.confluent.cloud.":                             "confluentinc/confluent",
+		"https://gateway/cloud/connect/v1/environments/env-1/clusters/lkc-1/": "Confluent Cloud",
 	} {
 		_, err := ParseURL(text)
 		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {

@@ -4,10 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"net/http"
-	"net/url"
-	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -56,50 +52,15 @@ func CheckName(name string) error {
 	return nil
 }
 
-// ListStarted returns every connector that has a status, in one request.
-func (c *Client) ListStarted(ctx context.Context) (map[string]Connector, error) {
-	connectors, err := c.listExpanded(ctx, "info", "status")
-	c.pauseLock.noteWorkers(connectors)
-	return connectors, err
-}
-
-// ListUnstarted returns the connectors that are missing from started, which have no status.
-func (c *Client) ListUnstarted(ctx context.Context, started map[string]Connector) (map[string]Connector, error) {
-	// Names cost the worker far less than configs, and usually show that none is missing.
-	names, err := list[[]string](ctx, c)
-	if err != nil || !slices.ContainsFunc(names, func(name string) bool { return started[name].Info == nil }) {
-		return nil, err
-	}
-	all, err := c.listExpanded(ctx, "info")
-	maps.DeleteFunc(all, func(name string, _ Connector) bool { return started[name].Info != nil })
-	return all, err
-}
-
-func (c *Client) listExpanded(ctx context.Context, expand ...string) (map[string]Connector, error) {
-	connectors, err := list[map[string]Connector](ctx, c, expand...)
-	maps.DeleteFunc(connectors, func(_ string, connector Connector) bool { return connector.Info == nil }) // being deleted
-	return connectors, err
-}
-
-// list accepts an answer only from a worker that had caught up and has not gone away since.
-func list[T any](ctx context.Context, c *Client, expand ...string) (T, error) {
-	for {
-		var reply T
-		if err := c.catchUp(ctx, false); err != nil {
-			return reply, err
-		}
-		w, err := c.send(ctx, request{method: http.MethodGet, path: "/connectors", query: url.Values{"expand": expand}, reply: &reply})
-		if err != nil || c.workers.isCaughtUp(w) {
-			return reply, err
-		}
-	}
-}
-
 // Connector reads one connector. It returns ErrNotFound only when a worker
 // that has caught up says so twice.
-func (c *Client) Connector(ctx context.Context, name string) (*Info, error) {
-	info, err := c.readConnector(ctx, name)
-	if !errors.Is(err, ErrNotFound) {
+func (c *Client) Connector(ctx context.Context, name string) (info *Info, err error) {
+	defer func() {
+		if err == nil {
+			c.foundByName.Store(name, nil)
+		}
+	}()
+	if info, err = c.readConnector(ctx, name); !errors.Is(err, ErrNotFound) {
 		return info, err
 	}
 	if err := c.Sleep(ctx, lagAllowance); err != nil {
@@ -127,7 +88,14 @@ func (c *Client) Exists(ctx context.Context, name string) (bool, error) {
 }
 
 func (c *Client) readConnector(ctx context.Context, name string) (*Info, error) {
-	return get[*Info](ctx, c, path("connectors", name))
+	info, err := get[*Info](ctx, c, path("connectors", name))
+	if err != nil {
+		return nil, err
+	}
+	if info.Config == nil { // an update would take it for empty, and lose the values that only the connector has
+		return nil, fmt.Errorf("%s gave no config for connector %q. Check what stands between here and the worker", c.URL(), name)
+	}
+	return info, nil
 }
 
 // TaskConfigs returns the stored config of each task, by task ID.

@@ -20,7 +20,7 @@ var ordersWrite = ConfigWrite{
 var (
 	foundOther  = answer(200, `{"name":"orders","config":{"name":"orders","topics":"b"}}`)
 	foundMasked = answer(200, `{"name":"orders","config":{"name":"orders","topics":"****"}}`)
-	fullList    = answer(200, `{"orders":{"info":`+ordersInfo+`,"status":{"connector":{"state":"RUNNING"}}},"leaving":{"info":null,"status":{}}}`)
+	fullList    = answer(200, `{"orders":{"info":`+ordersInfo+`,"status":{"connector":{"state":"RUNNING"}}}}`)
 )
 
 func TestCheckName(t *testing.T) {
@@ -109,11 +109,11 @@ func TestGatewaysThatHideHealthCauseNoFailover(t *testing.T) {
 
 func TestListUnstarted(t *testing.T) {
 	t.Parallel()
-	const getNames, getInfos = "GET /connectors", "GET /connectors?expand=info"
+	const getInfos = "GET /connectors?expand=info"
 	c, w := scripted(t, script{
 		getHealth: {healthy},
 		getNames:  {answer(200, `["orders"]`), answer(200, `["orders","new"]`)},
-		getInfos:  {answer(200, `{"orders":{"info":{}},"new":{"info":{}}}`)},
+		getInfos:  {answer(200, `{"orders":{"info":`+ordersInfo+`},"new":{"info":`+ordersInfo+`}}`)},
 	})
 	for i, want := range [][]string{nil, {"new"}} {
 		got, err := c.ListUnstarted(bounded(t), map[string]Connector{"orders": {Info: &Info{}}})

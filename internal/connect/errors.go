@@ -28,12 +28,15 @@ var (
 	ErrForbidden = errors.New("forbidden")
 	// ErrUnreachable means that nothing at the configured addresses answers as Connect.
 	ErrUnreachable = errors.New("cluster is unreachable")
+	// ErrNeverAnswered accompanies ErrUnreachable once the client has run out of patience. Every request then fails alike.
+	ErrNeverAnswered = errors.New("Nothing has answered as Kafka Connect") //nolint:staticcheck // It starts a sentence.
 	// ErrUnsupported means that the worker is too old for a feature.
 	ErrUnsupported = errors.New("worker is too old")
 	// ErrOutcomeUnknown accompanies the failure of a write that may have been applied.
 	ErrOutcomeUnknown = errors.New("the request may have been applied all the same")
 
 	errNoRoute          = errors.New("no such route")
+	errNoLogger         = errors.New("no such logger")
 	errConfigNotWritten = errors.New("config was not written to Kafka")
 	errNotLeader        = errors.New("worker is not the leader")
 )

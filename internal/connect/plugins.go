@@ -3,6 +3,7 @@ package connect
 import (
 	"cmp"
 	"context"
+	"errors"
 	"net/http"
 	"net/url"
 	"slices"
@@ -47,9 +48,22 @@ func (c *Client) Plugins(ctx context.Context) ([]Plugin, error) {
 	return plugins, err
 }
 
-// PluginKeys returns the keys that a class declares, sorted by name.
+// PluginKeys returns the keys that the newest version of a class declares, sorted by name.
 func (c *Client) PluginKeys(ctx context.Context, class string) ([]KeyDefinition, error) {
-	keys, err := get[[]KeyDefinition](ctx, c, path("connector-plugins", class, "config"))
+	return c.PluginKeysAt(ctx, class, "")
+}
+
+// PluginKeysAt does so for a version or a range of versions. Workers before Kafka 4.1 have only one, and ignore it.
+func (c *Client) PluginKeysAt(ctx context.Context, class, version string) ([]KeyDefinition, error) {
+	var keys []KeyDefinition
+	r := request{method: http.MethodGet, path: path("connector-plugins", class, "config"), reply: &keys}
+	if version != "" {
+		r.query = url.Values{"version": {version}}
+	}
+	err := c.do(ctx, r)
+	if errors.Is(err, errNoRoute) {
+		err = cmp.Or(c.Require(ctx, featurePluginKeys), err)
+	}
 	slices.SortFunc(keys, func(a, b KeyDefinition) int { return cmp.Compare(a.Name, b.Name) })
 	return keys, err
 }
@@ -59,6 +73,6 @@ func (c *Client) Validate(ctx context.Context, class string, config map[string]s
 	var reply struct {
 		Configs []ValidatedKey `json:"configs"`
 	}
-	err := c.do(ctx, request{method: http.MethodPut, path: path("connector-plugins", class, "config", "validate"), body: config, reply: &reply})
+	err := c.do(ctx, request{method: http.MethodPut, path: path("connector-plugins", class, "config", "validate"), body: config, reply: &reply, dispensable: true})
 	return reply.Configs, err
 }

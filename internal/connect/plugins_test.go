@@ -37,3 +37,19 @@ func TestValidateToleratesNulls(t *testing.T) {
 		t.Errorf("got %+v, %v", keys, err)
 	}
 }
+
+func TestPluginKeysOfAVersion(t *testing.T) {
+	t.Parallel()
+	const get = "GET /connector-plugins/Sink/config?version=%5B1.0%2Bx%2C2%29"
+	c, w := scripted(t, script{get: {answer(200, `[]`)}})
+	_, err := c.PluginKeysAt(bounded(t), "Sink", "[1.0+x,2)")
+	expectError(t, err, nil)
+	w.expect(t, get)
+}
+
+func TestAWorkerTooOldToNamePasswordsSaysSo(t *testing.T) {
+	t.Parallel()
+	c, _ := scripted(t, script{"GET /connector-plugins/Sink/config": {noRoute}, "GET /": {root("3.0.2", "")}})
+	_, err := c.PluginKeys(bounded(t), "Sink")
+	expectError(t, err, ErrUnsupported, "needs Kafka 3.2")
+}

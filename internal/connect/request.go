@@ -20,6 +20,8 @@ type request struct {
 
 	write   bool
 	noRetry bool
+	// dispensable marks a request that gives up early on a cluster that has never answered.
+	dispensable bool
 	// sharesWriteLock marks a read that a standalone worker locks as it does a write.
 	sharesWriteLock bool
 	pausesOrResumes string // the connector's name

@@ -30,6 +30,7 @@ type exchange struct {
 	client *Client
 	caller context.Context //nolint:containedctx // The library hands on only the longer context of a write in flight.
 
+	patience                time.Duration
 	attempts, briefFailures int
 	maybeApplied            bool
 
@@ -45,8 +46,11 @@ func (c *Client) send(ctx context.Context, r request) (*worker, error) {
 	if ctx.Err() != nil {
 		return nil, c.Ended(ctx)
 	}
-	x := &exchange{request: r, client: c, caller: ctx}
+	x := &exchange{request: r, client: c, caller: ctx, patience: c.patienceFor(ctx, r)}
 	if r.write {
+		if err := c.RequireWritable(ctx); err != nil {
+			return nil, err
+		}
 		var cancel context.CancelFunc
 		ctx, cancel = WithGrace(ctx, writeGrace, 0)
 		defer cancel()
@@ -68,6 +72,18 @@ func (c *Client) send(ctx context.Context, r request) (*worker, error) {
 	}
 	_, err = retrier.Do(req) //nolint:bodyclose // checkRetry has read and closed it
 	return x.worker, x.outcome(err)
+}
+
+// patienceFor spares a request the wait for a cluster that has been silent for longer than its caller would wait.
+func (c *Client) patienceFor(ctx context.Context, r request) time.Duration {
+	patience := c.config.Patience
+	if deadline, ok := ctx.Deadline(); ok {
+		patience = min(patience, time.Until(deadline).Truncate(time.Second)+time.Second)
+	}
+	if r.dispensable {
+		return min(patience, briefPatience)
+	}
+	return patience
 }
 
 // checkRetry reads every reply, since only its body tells what Connect means by a status.
@@ -108,7 +124,7 @@ func (x *exchange) gatewayAnswered() bool {
 }
 
 func (x *exchange) outOfPatience() bool {
-	return errors.Is(x.failure, ErrUnreachable) && x.client.workers.neverAnsweredIn(x.client.config.Patience)
+	return errors.Is(x.failure, ErrUnreachable) && x.client.workers.neverAnsweredIn(x.patience)
 }
 
 func (x *exchange) backoff(shortest, longest time.Duration, attempt int, resp *http.Response) time.Duration {
@@ -136,7 +152,7 @@ func (x *exchange) outcome(ended error) error {
 	case x.failure == nil:
 		err = &endedError{cause: x.caller.Err()}
 	case x.outOfPatience():
-		err = fmt.Errorf("%w. Nothing has answered as Kafka Connect for %s: check url, and that the worker is up", x.failure, x.client.config.Patience)
+		err = fmt.Errorf("%w. %w for %s: check url, and that the worker is up", x.failure, ErrNeverAnswered, x.patience)
 	case x.retryable():
 		err = &endedError{cause: x.caller.Err(), last: x.failure}
 	default:

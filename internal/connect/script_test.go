@@ -149,7 +149,7 @@ func newClient(t *testing.T, config Config, urls ...string) *Client {
 		}
 		config.URLs = append(config.URLs, u)
 	}
-	c := New(config)
+	c := recent(New(config))
 	transport, _ := c.http.Transport.(*http.Transport)
 	dial := transport.DialContext
 	transport.DialContext = func(ctx context.Context, network, address string) (net.Conn, error) {
@@ -213,5 +213,13 @@ func (h handlerTransport) RoundTrip(req *http.Request) (*http.Response, error) {
 }
 
 func inMemory(handler handlerTransport) *Client {
-	return New(Config{URLs: []*url.URL{{Scheme: "http", Host: "connect.test"}}, Transport: handler})
+	return recent(New(Config{URLs: []*url.URL{{Scheme: "http", Host: "connect.test"}}, Transport: handler}))
+}
+
+// recent spares scripts the request for the version that precedes a write to an older worker.
+func recent(c *Client) *Client {
+	for _, w := range c.workers.all {
+		w.hasHealth.Store(true)
+	}
+	return c
 }

@@ -73,3 +73,26 @@ func TestALostClusterCheckLeavesNoWriteInDoubt(t *testing.T) {
 	expectError(t, err, nil)
 	w.expect(t, "GET /", "GET /", postOrders)
 }
+
+func TestNothingIsWrittenToAWorkerThatIsTooOld(t *testing.T) {
+	t.Parallel()
+	const deleteOrders = "DELETE /connectors/orders"
+	tests := map[string]struct {
+		root http.HandlerFunc
+		want error
+		seen []string
+	}{
+		"3.1":                {root("3.1.2", ""), ErrUnsupported, []string{"GET /"}},
+		"Confluent 6.2":      {root("6.2.0-ce", ""), ErrUnsupported, []string{"GET /"}},
+		"3.2":                {root("3.2.0", ""), nil, []string{"GET /", deleteOrders}},
+		"a gateway hides it": {htmlMissing, nil, []string{"GET /", deleteOrders}},
+	}
+	for name, test := range tests {
+		t.Run(name, func(t *testing.T) {
+			c, w := scripted(t, script{"GET /": {test.root}, deleteOrders: {answer(204, "")}})
+			c.workers.inUse.Load().hasHealth.Store(false)
+			expectError(t, c.DeleteConnector(bounded(t), "orders"), test.want)
+			w.expect(t, test.seen...)
+		})
+	}
+}

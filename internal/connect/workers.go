@@ -17,6 +17,8 @@ const caughtUpFor = 5 * time.Second
 type worker struct {
 	base string
 	info atomic.Pointer[ServerInfo]
+	// hasHealth is set once it has passed /health, which shows that it runs Kafka 3.9 or later.
+	hasHealth atomic.Bool
 
 	// These belong to workers.mu.
 	lastAnswer time.Time

@@ -1,6 +1,7 @@
 package connect
 
 import (
+	"context"
 	"errors"
 	"net/http"
 	"testing"
@@ -128,5 +129,21 @@ func TestAWorkerThatWasSilentMustCatchUpAgain(t *testing.T) {
 				t.Errorf("after %s: %d health checks, want %d", step.silence, checks, step.checks)
 			}
 		}
+	})
+}
+
+func TestPatienceFitsTheRequest(t *testing.T) {
+	t.Parallel()
+	synctest.Test(t, func(t *testing.T) {
+		c := inMemory(handlerTransport(htmlMissing))
+		_, err := c.Validate(t.Context(), "Sink", nil)
+		expectError(t, err, ErrNeverAnswered, "for 5s")
+
+		ctx, cancel := context.WithTimeout(t.Context(), 2500*time.Millisecond)
+		defer cancel()
+		expectError(t, c.Require(ctx, FeatureStop), ErrNeverAnswered, "for 3s")
+
+		_, err = c.Connector(t.Context(), "orders")
+		expectError(t, err, ErrNeverAnswered, "for 30s")
 	})
 }

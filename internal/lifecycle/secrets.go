@@ -11,17 +11,17 @@ import (
 	"terraform-provider-kafka-connect/internal/connectorconfig"
 )
 
-// pluginKeys are the keys that one class declares. They are nil until they are known.
+// pluginKeys are the keys that one version of a class declares. They are nil until they are known.
 type pluginKeys struct {
 	sync.Mutex
 	definitions []connect.KeyDefinition
 }
 
-// PasswordKeys returns the keys of config that its plugins type as PASSWORD. It asks once per class.
+// PasswordKeys returns the keys of config that its plugins type as PASSWORD. It asks once per class and version.
 func (c *Cluster) PasswordKeys(ctx context.Context, config map[string]string) (connectorconfig.PasswordKeys, error) {
 	keys := connectorconfig.PasswordKeys{}
 	for prefix, class := range connectorconfig.PluginClasses(config) {
-		definitions, err := c.keysOf(ctx, class)
+		definitions, err := c.keysOf(ctx, class, connectorconfig.PinnedVersion(config, prefix))
 		if err != nil {
 			return keys, fmt.Errorf("asking which keys of %s are passwords: %w", class, err)
 		}
@@ -32,13 +32,16 @@ func (c *Cluster) PasswordKeys(ctx context.Context, config map[string]string) (c
 	return keys, nil
 }
 
-func (c *Cluster) keysOf(ctx context.Context, class string) ([]connect.KeyDefinition, error) {
-	cached, _ := c.pluginKeys.LoadOrStore(class, &pluginKeys{})
+func (c *Cluster) keysOf(ctx context.Context, class, version string) ([]connect.KeyDefinition, error) {
+	cached, _ := c.pluginKeys.LoadOrStore([2]string{class, version}, &pluginKeys{})
 	plugin, _ := cached.(*pluginKeys)
 	plugin.Lock()
 	defer plugin.Unlock()
 	if plugin.definitions == nil && class != "" && !connectorconfig.HasPlaceholder(class) {
-		definitions, err := c.client.PluginKeys(ctx, class)
+		definitions, err := c.client.PluginKeysAt(ctx, class, version)
+		if isRefusal(err) && version != "" { // a pinned version that is gone has left its passwords in the config
+			definitions, err = c.keysOf(ctx, class, "")
+		}
 		if err != nil && (!isRefusal(err) || errors.Is(err, connect.ErrForbidden)) { // a class that is missing or broken declares nothing
 			return nil, err
 		}

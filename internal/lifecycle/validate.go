@@ -47,16 +47,40 @@ type Validation struct {
 func (c *Connector) Validate(ctx context.Context, config map[string]string) Validation {
 	ctx, cancel := context.WithTimeout(ctx, PlanTimeout)
 	defer cancel()
+	if err := c.client.RequireWritable(ctx); err != nil {
+		return Validation{Findings: []Finding{{Message: fmt.Sprintf("The %s. Upgrade the workers.", err), Incurable: true}}}
+	}
 	keys, err := c.askWorker(ctx, config)
 	switch {
 	case errors.Is(err, connect.ErrUnknownPlugin):
 		return Validation{Findings: []Finding{{Key: connectorconfig.ClassKey, Message: c.unknownClass(ctx, config[connectorconfig.ClassKey])}}}
 	case err != nil:
-		incurable := isRefusal(err) && missingKey.MatchString(err.Error()) // a sink without topics, before Kafka 3.7
-		return Validation{Findings: []Finding{{Message: fmt.Sprintf("The worker gave no verdict: %s", err), Incurable: incurable, Undecided: !incurable}}}
+		return Validation{Findings: []Finding{findingIn(config, err)}}
 	}
-	declared := c.declaredKeys(ctx, config, keys)
-	return Validation{Findings: findings(config, keys), Passwords: passwordsAmong(keys), Declared: declared, Typos: connectorconfig.Misspelt(config, declared)}
+	validation := Validation{Findings: findings(config, keys), Passwords: passwordsAmong(keys)}
+	// Without the pinned version, the worker lists only its own keys.
+	if !slices.ContainsFunc(validation.Findings, func(f Finding) bool { return f.Key == connectorconfig.ClassKey }) {
+		validation.Declared = c.declaredKeys(ctx, config, keys)
+		validation.Typos = connectorconfig.Misspelt(config, validation.Declared)
+	}
+	return validation
+}
+
+// findingIn reads a validation that failed as a whole, as some faults in a config make it do.
+func findingIn(config map[string]string, err error) Finding {
+	if failure, _ := errors.AsType[*connect.Error](err); isRefusal(err) {
+		if missingKey.MatchString(failure.Message) { // a sink without topics, before Kafka 3.7
+			return Finding{Message: failure.Message, Incurable: true}
+		}
+		for _, key := range connectorconfig.Keys(config) {
+			setting, overrides := connectorconfig.OverriddenSetting(key)
+			complaint := fmt.Sprintf("Invalid value %s for configuration %s:", config[key], setting)
+			if _, reason, found := strings.Cut(failure.Message, complaint); found && overrides && !connectorconfig.HasPlaceholder(config[key]) {
+				return Finding{Key: key, Message: complaint + reason, Incurable: wrongValue.MatchString(reason)}
+			}
+		}
+	}
+	return Finding{Message: fmt.Sprintf("The worker gave no verdict: %s", err), Undecided: true}
 }
 
 // declaredKeys adds what a validation leaves out: the keys of Kafka's clients, and on older workers those of converters.
@@ -70,7 +94,7 @@ func (c *Connector) declaredKeys(ctx context.Context, config map[string]string, 
 	}
 	for prefix, class := range connectorconfig.PluginClasses(config) {
 		if strings.HasSuffix(prefix, ".converter.") {
-			definitions, _ := c.cluster.keysOf(ctx, class) // without them, only fewer typos are found
+			definitions, _ := c.cluster.keysOf(ctx, class, connectorconfig.PinnedVersion(config, prefix)) // without them, only fewer typos are found
 			for _, definition := range definitions {
 				names = append(names, prefix+definition.Name)
 			}

@@ -2,6 +2,7 @@ package lifecycle
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"terraform-provider-kafka-connect/internal/connect"
@@ -42,6 +43,25 @@ func TestFindings(t *testing.T) {
 	for name, test := range tests {
 		if got := findings(config, test.keys); !slices.Equal(got, test.want) {
 			t.Errorf("%s: got %+v, want %+v", name, got, test.want)
+		}
+	}
+}
+
+func TestFindingInAFailedValidation(t *testing.T) {
+	config := map[string]string{
+		"consumer.override.request.timeout.ms": "5", "producer.override.request.timeout.ms": "soon",
+		"consumer.override.check.crcs": "${file:/later:crcs}", "consumer.override.value.deserializer": "Absent",
+	}
+	for message, want := range map[string]Finding{
+		"Invalid value soon for configuration request.timeout.ms: Not a number of type INT":                {Key: "producer.override.request.timeout.ms", Incurable: true},
+		"Invalid value Absent for configuration value.deserializer: Class Absent could not be found.":      {Key: "consumer.override.value.deserializer"},
+		"Invalid value ${file:/later:crcs} for configuration check.crcs: Expected value to be either true": {Undecided: true},
+		"Must configure one of topics or topics.regex":                                                     {Incurable: true},
+		"Request timed out": {Undecided: true},
+	} {
+		got := findingIn(config, &connect.Error{StatusCode: 500, Message: message})
+		if want.Message = got.Message; got != want || !strings.HasSuffix(got.Message, message) {
+			t.Errorf("%s: got %+v, want %+v", message, got, want)
 		}
 	}
 }

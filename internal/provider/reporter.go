@@ -105,6 +105,13 @@ func (r *reporter) addUpTo(maxLength int, severity diag.Severity, at path.Path, 
 	if r.errorsOnly && severity == diag.SeverityWarning {
 		return
 	}
+	// A cluster that never answered is explained once. Terraform wants an error from each resource all the same.
+	if silence := connect.ErrNeverAnswered.Error(); strings.Contains(detail, silence) && !r.session.isAmongFirst(silence+severity.String(), 1) {
+		if severity == diag.SeverityWarning {
+			return
+		}
+		summary, detail = summary+", as the cluster does not answer", ""
+	}
 	detail = r.redactor.Redact(detail)
 	if len(detail) > maxLength {
 		detail = strings.ToValidUTF8(detail[:maxLength], "") + "…"

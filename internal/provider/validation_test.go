@@ -16,6 +16,7 @@ func TestAccValidation_auto(t *testing.T) {
 	s.configure(connector("a", keys{"connector.class": "FixtureSource"})).plan(refused).says("Invalid connector config", `topic: Missing required configuration`)
 	s.configure(connector("a", keys{"connector.class": "FixtureSink"})).plan(refused).says("Must configure one of")
 	s.configure(source("a", keys{"batch.size": "many"})).plan(refused).says(`"batch.size" = "many"`, "Not a number")
+	s.configure(source("a", keys{"producer.override.linger.ms": "soon"})).plan(refused).says("producer.override.linger.ms: Invalid value soon")
 
 	s.configure(source("a", keys{"connector.class": "fixture.FixtureSauce"})).plan(changes).says("may be refused", "the most alike first: fixture.FixtureS")
 	s.applyFails().says("Cannot create connector", "the most alike first").omits("PluginDesc")
