@@ -12,6 +12,7 @@ func (p *connectProvider) Resources(context.Context) []func() resource.Resource 
 	return []func() resource.Resource{
 		func() resource.Resource { return &connectorResource{resourceBase{name: "connector"}} },
 		func() resource.Resource { return &offsetsResource{resourceBase{name: "connector_offsets"}} },
+		func() resource.Resource { return &loggerResource{resourceBase{name: "logger"}} },
 	}
 }
 

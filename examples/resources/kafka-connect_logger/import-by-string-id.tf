@@ -1,0 +1,4 @@
+import {
+  to = kafka-connect_logger.debezium
+  id = "io.debezium"
+}

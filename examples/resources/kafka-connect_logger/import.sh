@@ -1,0 +1,1 @@
+terraform import kafka-connect_logger.debezium io.debezium

@@ -1,0 +1,4 @@
+resource "kafka-connect_logger" "debezium" {
+  name  = "io.debezium"
+  level = "DEBUG"
+}
