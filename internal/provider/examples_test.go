@@ -25,7 +25,7 @@ var (
 
 // isExampleFile leaves out what a run by hand may have left in an example's folder.
 func isExampleFile(name string) bool {
-	return slices.Contains([]string{".tf", ".hcl", ".sql", ".json", ".properties"}, path.Ext(name)) &&
+	return slices.Contains([]string{".tf", ".hcl", ".sql", ".json", ".properties", ".yaml"}, path.Ext(name)) &&
 		!strings.Contains(name, ".terraform") && !strings.Contains(name, ".tfvars")
 }
 
@@ -179,9 +179,7 @@ func TestAccExample_s3Iceberg(t *testing.T) {
 	acceptance(t)
 	skipIfShort(t)
 	needCLI(t, "1.11")
-	if !fullSuite() {
-		t.Skip("needs KAFKA_CONNECT_TEST_FULL=1")
-	}
+	needFullSuite(t)
 	catalog := ownPostgres(t)
 	store, err := testcluster.StartObjectStore(t.Context())
 	must(t, err)
@@ -289,4 +287,33 @@ func TestAccExample_gate(t *testing.T) {
 	s.run("plan").exits(1).says("Resource postcondition failed")
 	s.destroy()
 	deploy(s.dir).apply().quietly()
+}
+
+func TestAccExample_moduleTest(t *testing.T) {
+	s := newScenario(t)
+	needCLI(t, "1.8")
+	s.loadExample("module-test", `"/tmp"`, fmt.Sprintf("%q", s.file("")), `"module-test"`, fmt.Sprintf("%q", s.id))
+	unit := s.run("test", "-filter=unit.tftest.hcl").exits(0).says("2 passed, 0 failed")
+	equal(t, "requests of the unit tests", len(unit.requests), 0)
+	s.run("test", "-filter=live.tftest.hcl").exits(0).says("2 passed, 0 failed")
+	eventually(t, "connectors left", s.names, nil)
+}
+
+func TestAccExample_strimzi(t *testing.T) {
+	s := newScenario(t)
+	needCLI(t, "1.7")
+	// These are the configs that the operator writes for the example's resources.
+	const class = "org.apache.kafka.connect.file.FileStream"
+	s.call(http.MethodPut, s.path("log-source")+"/config", keys{"connector.class": class + "SourceConnector", "tasks.max": "1",
+		"file": s.put("access.log", "first\n"), "topic": s.name("log"), "batch.size": "5000000", "errors.log.enable": "true"}, nil)
+	s.call(http.MethodPut, s.path("log-sink")+"/config", keys{"connector.class": class + "SinkConnector", "file": s.file("access-copy.log"), "topics": s.name("log")}, nil)
+	s.becomes("log-sink", "RUNNING RUNNING")
+	s.call(http.MethodPut, s.path("log-sink")+"/pause", nil, nil)
+	s.becomes("log-sink", "PAUSED PAUSED")
+	s.becomes("log-source", "RUNNING RUNNING")
+	s.loadExample("strimzi", "/var/lib/connect", s.dir, "access-log", s.name("log"))
+
+	s.apply().quietly().says("2 imported, 0 added", "0 destroyed", "max_attempts = 5").wrote()
+	s.plan(noChanges).quietly()
+	s.stateEqualsCluster()
 }
