@@ -47,8 +47,24 @@ func (c *Client) Offsets(ctx context.Context, name string) ([]Offset, error) {
 	var reply offsetList
 	err := c.do(ctx, request{method: http.MethodGet, path: path("connectors", name, "offsets"), reply: &reply, sharesWriteLock: true})
 	offsets := slices.DeleteFunc(reply.Offsets, func(o Offset) bool { return o.Offset == nil })
-	slices.SortFunc(offsets, func(a, b Offset) int { return strings.Compare(a.sortKey(), b.sortKey()) })
-	return offsets, err
+	return sortedOffsets(offsets), err
+}
+
+// sortedOffsets works out each key once, since that costs far more than comparing it.
+func sortedOffsets(offsets []Offset) []Offset {
+	type keyed struct {
+		key string
+		Offset
+	}
+	sorted := make([]keyed, len(offsets))
+	for i, offset := range offsets {
+		sorted[i] = keyed{offset.sortKey(), offset}
+	}
+	slices.SortFunc(sorted, func(a, b keyed) int { return strings.Compare(a.key, b.key) })
+	for i := range sorted {
+		offsets[i] = sorted[i].Offset
+	}
+	return offsets
 }
 
 // AlterOffsets writes the given partitions of a stopped connector.

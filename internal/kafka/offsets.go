@@ -34,8 +34,16 @@ type (
 // Ranges returns what each partition of the topics holds. A topic that does not exist has no partitions.
 func (c *Client) Ranges(ctx context.Context, topics ...string) (map[Partition]Range, error) {
 	return call(ctx, c, func(ctx context.Context, conn *connection) (map[Partition]Range, error) {
+		existing, err := conn.existing(ctx, topics)
+		if err != nil {
+			return nil, err
+		}
 		// Both only grow, so in this order no start is past its end.
-		starts, ends, err := conn.listTwice(ctx, topics, conn.admin.ListStartOffsets, conn.admin.ListEndOffsets)
+		starts, err := list(ctx, conn.admin.ListStartOffsets, existing)
+		if err != nil {
+			return nil, err
+		}
+		ends, err := list(ctx, conn.admin.ListEndOffsets, existing)
 		ranges := make(map[Partition]Range, len(ends))
 		for partition, end := range ends {
 			ranges[partition] = Range{Start: starts[partition].Offset, End: end.Offset}
@@ -44,49 +52,43 @@ func (c *Client) Ranges(ctx context.Context, topics ...string) (map[Partition]Ra
 	})
 }
 
-// OffsetsAt returns the offset of each partition's first record at or after a time, or its end if it has none.
+// OffsetsAt returns the offset of each partition's first record at or after a time, if it has one.
 func (c *Client) OffsetsAt(ctx context.Context, at time.Time, topics ...string) (Offsets, error) {
 	return call(ctx, c, func(ctx context.Context, conn *connection) (Offsets, error) {
-		byTime := func(ctx context.Context, topics ...string) (kadm.ListedOffsets, error) {
-			return conn.admin.ListOffsetsAfterMilli(ctx, max(at.UnixMilli(), 0), topics...) // negative times are codes to Kafka
+		existing, err := conn.existing(ctx, topics)
+		if err != nil {
+			return nil, err
 		}
-		// kadm falls back on an end that it reads after the search, which would skip a record that arrives in between.
-		ends, found, err := conn.listTwice(ctx, topics, conn.admin.ListEndOffsets, byTime)
+		found, err := list(ctx, func(ctx context.Context, topics ...string) (kadm.ListedOffsets, error) {
+			return conn.admin.ListOffsetsAfterMilli(ctx, max(at.UnixMilli(), 0), topics...) // negative times are codes to Kafka
+		}, existing)
 		offsets := make(Offsets, len(found))
 		for partition, record := range found {
-			if record.Timestamp < 0 {
-				record = ends[partition]
+			// Without a record, kadm gives an end that it reads after the search, which would skip one that arrives in between.
+			if record.Timestamp >= 0 {
+				offsets[partition] = record.Offset
 			}
-			offsets[partition] = record.Offset
 		}
 		return offsets, err
 	})
 }
 
-type (
-	lister  func(context.Context, ...string) (kadm.ListedOffsets, error)
-	listing map[Partition]kadm.ListedOffset
-)
-
-// listTwice makes two listings, in order, of those of the topics that exist.
-func (conn *connection) listTwice(ctx context.Context, topics []string, first, second lister) (a, b listing, err error) {
+func (conn *connection) existing(ctx context.Context, topics []string) ([]string, error) {
 	described, err := conn.describe(ctx, topics)
-	if err != nil || len(described) == 0 {
-		return nil, nil, err
-	}
-	existing := slices.Collect(maps.Keys(described))
-	if a, err = first.list(ctx, existing); err == nil {
-		b, err = second.list(ctx, existing)
-	}
-	return a, b, err
+	return slices.Collect(maps.Keys(described)), err
 }
 
-func (l lister) list(ctx context.Context, topics []string) (listing, error) {
+type lister func(context.Context, ...string) (kadm.ListedOffsets, error)
+
+func list(ctx context.Context, l lister, topics []string) (map[Partition]kadm.ListedOffset, error) {
+	if len(topics) == 0 { // which kadm would take for all
+		return nil, nil
+	}
 	listed, err := l(ctx, topics...)
 	if err != nil {
 		return nil, err
 	}
-	flat := listing{}
+	flat := map[Partition]kadm.ListedOffset{}
 	for topic, offsets := range listed {
 		for number, offset := range offsets {
 			partition := Partition{topic, number}

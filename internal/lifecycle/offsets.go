@@ -71,7 +71,7 @@ func (c *Connector) MoveOffsets(ctx context.Context, move reconcile.OffsetMove, 
 
 // stopAndMove returns the stop once it has tried to stop the connector, and a Moved once the write is confirmed.
 func (c *Connector) stopAndMove(ctx context.Context, move reconcile.OffsetMove) (*Moved, *temporaryStop, error) {
-	s, err := c.Survey(ctx, move)
+	s, err := c.surveyForRefusal(ctx, move)
 	if err == nil {
 		_, err = s.Resolve(move)
 	}
@@ -84,6 +84,7 @@ func (c *Connector) stopAndMove(ctx context.Context, move reconcile.OffsetMove) 
 	}
 	if err == nil && move.To != nil {
 		c.cluster.surveyBrokers(ctx, &s, move)
+		c.cluster.searchTime(ctx, &s, move.To)
 	}
 	if err == nil {
 		move, err = s.Resolve(move)

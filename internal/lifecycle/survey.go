@@ -10,7 +10,16 @@ import (
 )
 
 // Survey reads what decides on a move. What keeps the brokers from telling is no error, but part of the result.
-func (c *Connector) Survey(ctx context.Context, move reconcile.OffsetMove) (s reconcile.Survey, err error) {
+func (c *Connector) Survey(ctx context.Context, move reconcile.OffsetMove) (reconcile.Survey, error) {
+	s, err := c.surveyForRefusal(ctx, move)
+	if err == nil {
+		c.cluster.searchTime(ctx, &s, move.To)
+	}
+	return s, err
+}
+
+// surveyForRefusal leaves out the search by time, which is the slowest read and refuses nothing.
+func (c *Connector) surveyForRefusal(ctx context.Context, move reconcile.OffsetMove) (s reconcile.Survey, err error) {
 	if s.Live, s.Stored, err = c.StoredOffsets(ctx, connect.FeatureWriteOffsets); err == nil {
 		err = c.surveySink(ctx, &s, move)
 	}
@@ -60,10 +69,14 @@ func (c *Cluster) readPartitions(ctx context.Context, s *reconcile.Survey, move 
 			return err
 		}
 	}
-	if s.Ranges, err = c.brokers.Ranges(ctx, topics...); err == nil && to != nil && to.Edge == "" {
-		s.AtTime, err = c.brokers.OffsetsAt(ctx, to.Time, topics...)
-	}
+	s.Ranges, err = c.brokers.Ranges(ctx, topics...)
 	return err
+}
+
+func (c *Cluster) searchTime(ctx context.Context, s *reconcile.Survey, to *reconcile.Destination) {
+	if to != nil && to.Edge == "" && s.Unseen == nil && len(s.Ranges) > 0 {
+		s.AtTime, s.Unseen = c.brokers.OffsetsAt(ctx, to.Time, s.Topics()...)
+	}
 }
 
 // topicsOf returns the topics that any of the sinks reads. Those that they name need not exist.

@@ -148,10 +148,11 @@ func TestAccKafka_offsetsByTime(t *testing.T) {
 		&kgo.Record{Timestamp: nine.Add(-time.Minute)}, &kgo.Record{Timestamp: nine}, &kgo.Record{Timestamp: nine.Add(time.Minute)},
 		&kgo.Record{Partition: 1, Timestamp: nine.Add(-time.Minute)}))
 
-	for at, want := range map[time.Time][3]int64{nine: {1, 1, 0}, time.Now(): {3, 1, 0}, time.UnixMilli(-1): {0, 0, 0}} {
+	first, second := kafka.Partition{Topic: w.id}, kafka.Partition{Topic: w.id, Number: 1}
+	for at, want := range map[time.Time]kafka.Offsets{nine: {first: 1}, time.Now(): nil, time.UnixMilli(-1): {first: 0, second: 0}} {
 		got, err := view.OffsetsAt(t.Context(), at, w.id, w.id+"-absent")
 		must(t, err)
-		equal(t, "offsets at "+at.String(), got, kafka.Offsets{{Topic: w.id}: want[0], {Topic: w.id, Number: 1}: want[1], {Topic: w.id, Number: 2}: want[2]})
+		equal(t, "offsets at "+at.String(), got, want)
 	}
 	topics, err := view.Topics(t.Context())
 	must(t, err)

@@ -84,12 +84,11 @@ func (d Destination) resolve(s Survey) ([]OffsetEntry, error) {
 		if slices.Contains(d.Done, partition.Topic) {
 			continue
 		}
-		offset := s.AtTime[partition]
-		switch d.Edge {
-		case Earliest:
+		offset := s.Ranges[partition].End
+		if found, ok := s.AtTime[partition]; ok && d.Edge == "" {
+			offset = found
+		} else if d.Edge == Earliest {
 			offset = s.Ranges[partition].Start
-		case Latest:
-			offset = s.Ranges[partition].End
 		}
 		entries = append(entries, OffsetEntry{Partition: SinkPartition(partition.Topic, int64(partition.Number)), Offset: SinkOffset(&offset)})
 	}

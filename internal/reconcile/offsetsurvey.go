@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 
@@ -31,7 +32,8 @@ type Survey struct {
 	Groupmates []string
 	// Brokers are the addresses of the workers' brokers, if they were asked.
 	Brokers []string
-	// Ranges has the partitions of the move's topics, and AtTime their offsets at its time. Unseen says why not.
+	// Ranges has the partitions of the move's topics. AtTime, read after it, has their first record
+	// since the move's time, where there is one. Unseen says why these could not be read.
 	Ranges map[Partition]Range
 	AtTime map[Partition]int64
 	Unseen error
@@ -127,6 +129,9 @@ func (s Survey) checkExist(topics []string) error {
 	}
 	return nil
 }
+
+// Topics returns those whose partitions were seen.
+func (s Survey) Topics() []string { return slices.Collect(maps.Keys(topicsOf(s.Ranges))) }
 
 func topicsOf(ranges map[Partition]Range) map[string]bool {
 	topics := map[string]bool{}

@@ -18,7 +18,7 @@ func seenSink() Survey {
 	s := unseenSink()
 	s.Unseen = nil
 	s.Ranges = map[Partition]Range{{"orders", 0}: {5, 15}, {"orders", 1}: {0, 20}, {"orders", 2}: {2, 4}}
-	s.AtTime = map[Partition]int64{{"orders", 0}: 7, {"orders", 1}: 20, {"orders", 2}: 3}
+	s.AtTime = map[Partition]int64{{"orders", 0}: 7, {"orders", 2}: 3}
 	return s
 }
 
