@@ -37,13 +37,15 @@ func (c *Connector) surveySink(ctx context.Context, s *reconcile.Survey, move re
 	return err
 }
 
-func (c *Connector) groupmates(ctx context.Context, sink reconcile.Sink) ([]string, error) {
+func (c *Connector) groupmates(ctx context.Context, sink reconcile.Sink) (reconcile.Snapshot, error) {
 	started, err := c.cluster.poller.latest(ctx)
 	if err != nil {
 		return nil, err
 	}
 	unstarted, err := c.client.ListUnstarted(ctx, started)
-	return append(sink.Groupmates(c.name, started), sink.Groupmates(c.name, unstarted)...), err
+	mates := sink.Groupmates(c.name, started)
+	maps.Copy(mates, sink.Groupmates(c.name, unstarted))
+	return mates, err
 }
 
 // surveyBrokers dials only if the move or the sink's config raises a question for them.

@@ -41,6 +41,8 @@ func TestAccOffsets_sharedGroup(t *testing.T) {
 	deployed := s.caughtUpSink(group, "reset_offsets_on_destroy = true")
 	s.call(http.MethodPut, s.path("a")+"/stop", nil, nil) // so that Kafka would let the group be deleted
 	s.createSinkByHand("other", group.with(keys{"topics": s.id}))
+	s.becomes("other", "RUNNING RUNNING")
+	s.configure(deployed, offsets("a", sinkAt(1))).applyFails().says(`in use by "ID-other"`).wrote()
 	s.call(http.MethodPut, s.path("other")+"/stop", nil, nil)
 	s.becomes("other", "STOPPED")
 

@@ -52,8 +52,7 @@ func (s Survey) notes(m OffsetMove) (notes []string) {
 		notes = append(notes, "Connect does not list an offset that a plugin keeps under a null partition. That is deleted too, and cannot be restored.")
 	}
 	if len(s.Groupmates) > 0 {
-		notes = append(notes, fmt.Sprintf("The sink shares its consumer group, and so these offsets, with %s. "+
-			"Kafka takes the write only while all of them are stopped.", quoted(s.Groupmates)))
+		notes = append(notes, fmt.Sprintf("The sink shares its consumer group, and so these offsets, with %s.", quoted(slices.Sorted(maps.Keys(s.Groupmates)))))
 	}
 	if s.Unseen != nil && len(m.unvouched()) > 0 {
 		notes = append(notes, "The offsets are not checked against their partitions: "+s.Unseen.Error())

@@ -22,7 +22,7 @@ func TestPreview(t *testing.T) {
 		"unused topic":   {unseenSink(), sinkMove(typo), "  topic odrers, partition 0: no offset -> 0", "check for a typo"},
 		"time": {seenSink(), moveTo(nine), orders + "0: 10 -> 7 (replays about 3 records)\n" + orders + "1: 20 -> 20\n" +
 			orders + "2: no offset -> 3 (skips about 1 record)\nIn all, it skips about 1 record and replays about 3 records.", "once the connector has stopped"},
-		"shared group":     {edited(seenSink(), func(s *Survey) { s.Groupmates = []string{"b"} }), sinkMove(sinkEntry(1, 20)), orders + "1: 20 -> 20", `with "b"`},
+		"shared group":     {edited(seenSink(), func(s *Survey) { s.Groupmates = Snapshot{"b": showing(stopped)} }), sinkMove(sinkEntry(1, 20)), orders + "1: 20 -> 20", `with "b"`},
 		"reset":            {unseenSink(), reset, orders + "0: 10 -> no offset\n" + orders + "1: 20 -> no offset", ""},
 		"reset to the end": {edited(unseenSink(), latest), reset, orders + "0: 10 -> no offset\n" + orders + "1: 20 -> no offset", "skip to the end"},
 		"reset of nothing": {surveyOfSource(nil), reset, "  no offsets are listed now", "null partition"},

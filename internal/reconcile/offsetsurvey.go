@@ -20,6 +20,8 @@ var (
 	ErrOutOfRange = errors.New("these offsets are out of range")
 	// ErrSharedGroup means that a reset would delete the offsets of other connectors too.
 	ErrSharedGroup = errors.New("a reset would delete the offsets of other connectors")
+
+	errGroupInUse = errors.New("the sink's consumer group is in use")
 )
 
 // Survey is what is known of a connector before its offsets move.
@@ -29,7 +31,7 @@ type Survey struct {
 
 	// The rest is known only of a sink.
 	Sink       Sink
-	Groupmates []string
+	Groupmates Snapshot
 	// Brokers are the addresses of the workers' brokers, if they were asked.
 	Brokers []string
 	// Ranges has the partitions of the move's topics. AtTime, read after it, has their first record
@@ -46,7 +48,7 @@ func (s Survey) IsSink(m OffsetMove) bool {
 
 // MayPass reports whether a refusal at plan can be gone by the apply.
 func MayPass(err error) bool {
-	return errors.Is(err, ErrUnexpectedOffset) || errors.Is(err, ErrNoTopic)
+	return errors.Is(err, ErrUnexpectedOffset) || errors.Is(err, ErrNoTopic) || errors.Is(err, errGroupInUse)
 }
 
 // Resolve returns the move in numbers, and any reason to refuse it: one that MayPass only if there is no other.
@@ -67,7 +69,7 @@ func (s Survey) Resolve(m OffsetMove) (OffsetMove, error) {
 		default:
 			err = s.CheckRanges(m)
 		}
-		refusals = append(refusals, s.Sink.CheckOneCluster(s.Brokers), err)
+		refusals = append(refusals, s.Sink.CheckOneCluster(s.Brokers), err, s.checkGroupIsIdle())
 	}
 	if i := slices.IndexFunc(refusals, func(err error) bool { return err != nil && !MayPass(err) }); i >= 0 {
 		return m, refusals[i]
@@ -79,7 +81,18 @@ func (s Survey) checkReset() error {
 	if len(s.Groupmates) == 0 {
 		return nil
 	}
-	return fmt.Errorf("%w, since consumer group %q is also that of %s", ErrSharedGroup, s.Sink.Group, quoted(s.Groupmates))
+	return fmt.Errorf("%w, since consumer group %q is also that of %s", ErrSharedGroup, s.Sink.Group, quoted(slices.Sorted(maps.Keys(s.Groupmates))))
+}
+
+// checkGroupIsIdle saves a wait for a write that Kafka refuses for as long as the group has members.
+func (s Survey) checkGroupIsIdle() error {
+	members := slices.DeleteFunc(slices.Sorted(maps.Keys(s.Groupmates)), func(name string) bool {
+		return !hasTask(s.Groupmates[name], connect.Running) && !hasTask(s.Groupmates[name], connect.Paused)
+	})
+	if len(members) == 0 {
+		return nil
+	}
+	return fmt.Errorf("%w by %s. Stop them first; a pause is not enough", errGroupInUse, quoted(members))
 }
 
 // checkUnseen lets an offset pass if the sink has been at least that far, which shows that the partition is.

@@ -51,7 +51,9 @@ func TestResolveRefuses(t *testing.T) {
 	absent := OffsetEntry{Partition: SinkPartition("refunds", 0), Offset: SinkOffset(new(int64(1)))}
 	unexpected := sinkEntry(0, 99)
 	unexpected.Expect = SinkOffset(new(int64(11)))
-	shared := edited(seenSink(), func(s *Survey) { s.Groupmates = []string{"b"} })
+	sharedWith := func(mate connect.Connector) Survey {
+		return edited(seenSink(), func(s *Survey) { s.Groupmates = Snapshot{"b": mate} })
+	}
 	split := edited(unseenSink(), func(s *Survey) { s.Sink = SinkOf("a", keys{consumerServersKey: "other:9092"}) })
 	opaque := edited(seenSink(), func(s *Survey) { s.Sink = SinkOf("a", keys{patternKey: "(?!old).*"}) })
 
@@ -91,8 +93,11 @@ func TestResolveRefuses(t *testing.T) {
 		"to: its way out":         {survey: opaque, move: moveTo(Latest, "orders")},
 		"to: a source":            {survey: surveyOfSource(nil), move: moveTo(Latest), want: "is for sinks"},
 		"a source goes anywhere":  {survey: surveyOfSource(storedSource), move: sourceMove(`{"lsn":99}`)},
-		"shared group: reset":     {survey: shared, move: reset, want: `group "connect-a" is also that of "b"`},
-		"shared group: entries":   {survey: shared, move: sinkMove(deleteFirst)},
+		"shared group: reset":     {survey: sharedWith(showing(running, running)), move: reset, want: `group "connect-a" is also that of "b"`},
+		"shared group: entries":   {survey: sharedWith(showing(stopped)), move: sinkMove(deleteFirst)},
+		"shared group: failed":    {survey: sharedWith(showing(running, failed)), move: at(0, 5)},
+		"shared group: paused":    {survey: sharedWith(showing(paused, paused)), move: at(0, 5), want: `in use by "b"`, mayPass: true},
+		"shared group: running":   {survey: sharedWith(showing(running, running)), move: moveTo(Latest), want: `in use by "b"`, mayPass: true},
 		"two clusters: reset":     {survey: split, move: reset, want: adminServersKey},
 		"two clusters: entries":   {survey: split, move: allowed(at(0, 3)), want: adminServersKey},
 	} {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -100,12 +99,15 @@ func (s Sink) CheckOneCluster(own []string) error {
 		"First apply the same value in both keys, and the same security settings under both prefixes", ErrSplitClusters, consumerServersKey, adminServersKey)
 }
 
-// Groupmates returns the other connectors that are in the named sink's consumer group, sorted.
-func (s Sink) Groupmates(name string, connectors Snapshot) []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(connectors)), func(other string) bool {
-		info := connectors[other].Info
-		return other == name || info.Type == connect.TypeSource || groupOf(other, info.Config) != s.Group
-	})
+// Groupmates returns the other connectors that are in the named sink's consumer group.
+func (s Sink) Groupmates(name string, connectors Snapshot) Snapshot {
+	mates := Snapshot{}
+	for other, live := range connectors {
+		if other != name && live.Info.Type != connect.TypeSource && groupOf(other, live.Info.Config) == s.Group {
+			mates[other] = live
+		}
+	}
+	return mates
 }
 
 func overlap(a, b []string) bool {

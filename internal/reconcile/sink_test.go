@@ -3,6 +3,7 @@ package reconcile
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"testing"
 
@@ -79,6 +80,6 @@ func TestGroupmates(t *testing.T) {
 		"a": in("sink", "shared"), "b": in("sink", " shared"), "no plugin": in("unknown", "shared"), "source": in("source", "shared"),
 	}
 	for name, want := range map[string][]string{"alone": nil, "host": {"guest"}, "guest": {"host"}, "a": {"b", "no plugin"}} {
-		expect(t, name, SinkOf(name, fleet[name].Info.Config).Groupmates(name, fleet), want)
+		expect(t, name, slices.Sorted(maps.Keys(SinkOf(name, fleet[name].Info.Config).Groupmates(name, fleet))), want)
 	}
 }
