@@ -3,6 +3,7 @@ package connect
 import (
 	"context"
 	"errors"
+	"net/http"
 )
 
 // State is the state of a connector or task.
@@ -45,4 +46,17 @@ func (c *Client) Status(ctx context.Context, name string) (*Status, error) {
 		err = nil
 	}
 	return status, err
+}
+
+// Glance is Status by a single attempt, whose failure counts for nothing and gives nil.
+func (c *Client) Glance(ctx context.Context, name string) (status *Status) {
+	if c.getOnce(ctx, c.workers.inUse.Load(), path("connectors", name, "status"), &status) != nil {
+		return nil
+	}
+	return status
+}
+
+// ResetActiveTopics empties the list that ActiveTopics gives. It fails with ErrForbidden if workers do not track topics, or allow no reset.
+func (c *Client) ResetActiveTopics(ctx context.Context, name string) error {
+	return c.do(ctx, request{method: http.MethodPut, path: path("connectors", name, "topics", "reset")})
 }

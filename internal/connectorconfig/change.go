@@ -21,19 +21,27 @@ type Write struct {
 	Config map[string]string
 	// Changed lists the keys that differ from the live config. With none, there is nothing to send.
 	Changed []string
+	// Before is the live config.
+	Before map[string]string
 }
+
+// Renames reports whether the next declaration is for another connector, which takes over from the prior one.
+func (c Change) Renames() bool { return c.Prior.Name != "" && c.Prior.Name != c.Next.Name }
 
 // Against works out the write that takes the live config to the next declaration.
 // It fails if the write would have to send back a value that the worker masks.
 func (c Change) Against(live map[string]string) (Write, error) {
-	write := Write{Config: c.Next.Merged()}
+	write := Write{Config: c.Next.Merged(), Before: live}
 	redeclared := c.redeclared()
+	if c.Renames() {
+		write.Changed = []string{NameKey}
+	}
 	var masked []string
 	for key, value := range live {
 		switch {
-		case isInternal(key) || key == NameKey:
+		case isInternal(key), key == NameKey, key == bundleKey && c.Renames():
 		case c.Next.Ignores(key) && !redeclared[key], !c.Next.Declares(key) && slices.Contains(c.Held, key):
-			if !IsMasked(value) {
+			if !IsMasked(value) && (!isStoredSecret(value) || !c.Renames()) { // a stored secret goes with its connector
 				write.Config[key] = value
 			} else if !c.Next.Declares(key) {
 				masked = append(masked, key)
@@ -62,10 +70,10 @@ func (c Change) Against(live map[string]string) (Write, error) {
 }
 
 func (c Change) differs(key, declared, live string, redeclared bool) bool {
-	if IsMasked(live) {
+	if c.Prior.Masking.Hides(key, live) {
 		return redeclared
 	}
-	if c.Versioned && has(c.Next.WriteOnly, key) && !redeclared {
+	if c.Versioned && has(c.Next.WriteOnly, key) && !redeclared && !IsMasked(live) {
 		return false
 	}
 	return declared != live

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"unicode/utf8"
 )
 
 // Keys that mean something to Connect itself.
@@ -27,6 +26,8 @@ type Declaration struct {
 	WriteOnly map[string]string
 	// Ignored lists keys, or prefixes that end in "*", that someone else owns.
 	Ignored []string
+	// Masking is set only when the declaration comes from state.
+	Masking *Masking
 }
 
 // Merged is the config to send: write-only values win over sensitive ones, and those over plain ones.
@@ -44,8 +45,19 @@ func (d Declaration) Declares(key string) bool {
 }
 
 // Ignores reports whether someone else owns the key.
-func (d Declaration) Ignores(key string) bool {
-	return slices.ContainsFunc(d.Ignored, func(pattern string) bool {
+func (d Declaration) Ignores(key string) bool { return key == bundleKey || MatchesAny(d.Ignored, key) }
+
+// IsSecret reports whether the key is declared in one of the maps for secrets.
+func (d Declaration) IsSecret(key string) bool { return has(d.Sensitive, key) || has(d.WriteOnly, key) }
+
+// HasSecrets reports whether any key is declared as a secret, or named like one.
+func (d Declaration) HasSecrets() bool {
+	return len(d.Sensitive)+len(d.WriteOnly) > 0 || slices.ContainsFunc(Keys(d.Plain), IsSecretKey)
+}
+
+// MatchesAny takes keys, and prefixes that end in "*".
+func MatchesAny(patterns []string, key string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
 		prefix, isPrefix := strings.CutSuffix(pattern, "*")
 		return key == pattern || (isPrefix && strings.HasPrefix(key, prefix))
 	})
@@ -70,19 +82,11 @@ func Equivalent(a, b map[string]string) bool {
 // Workers may mask values and add keys of their own.
 func (d Declaration) Matches(sent, stored map[string]string) bool {
 	for key, value := range sent {
-		if got, ok := stored[key]; !d.Ignores(key) && (!ok || (got != value && !IsMasked(got))) {
+		if got, ok := stored[key]; !d.Ignores(key) && (!ok || (got != value && !MayHide(got))) {
 			return false
 		}
 	}
 	return !slices.ContainsFunc(d.Undeclared(stored), func(key string) bool { return !has(sent, key) })
-}
-
-// minMaskLength keeps real values such as "*" from being taken for a mask.
-const minMaskLength = 4
-
-// IsMasked reports whether a worker has hidden the value, which then says nothing.
-func IsMasked(value string) bool {
-	return utf8.RuneCountInString(value) >= minMaskLength && strings.Trim(value, "*•") == ""
 }
 
 func isInternal(key string) bool { return strings.HasPrefix(key, internalPrefix) }

@@ -18,7 +18,7 @@ func (d Declaration) Observe(live map[string]string, passwords PasswordKeys) Obs
 		}
 	}
 	for key, prior := range d.Plain {
-		value, ok := d.observe(key, prior, live, has(d.WriteOnly, key) || has(d.Sensitive, key))
+		value, ok := d.observe(key, prior, live, d.IsSecret(key))
 		// Leaving out a changed secret shows the drift without showing the secret.
 		if ok && (value == prior || !passwords.IsSecret(key, value)) {
 			observed.Plain[key] = value
@@ -36,10 +36,10 @@ func (d Declaration) Observe(live map[string]string, passwords PasswordKeys) Obs
 
 func (d Declaration) observe(key, prior string, live map[string]string, shadowed bool) (string, bool) {
 	value, ok := live[key]
-	if shadowed || key == NameKey || isInternal(key) || d.Ignores(key) || IsMasked(value) {
+	if shadowed || key == NameKey || isInternal(key) || d.Ignores(key) || d.Masking.Hides(key, value) {
 		return prior, true
 	}
-	return value, ok
+	return value, ok && (value == prior || !IsMasked(value)) // stars in state could be written back
 }
 
 // BringsNewValues reports whether observing live could put a value into Plain

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"index/suffixarray"
+	"maps"
 	"net/url"
 	"regexp"
 	"slices"
@@ -86,6 +87,20 @@ func (r *Redactor) AddDeclaration(d Declaration) {
 	}
 }
 
+// Include marks all that another redactor knows now.
+func (r *Redactor) Include(other *Redactor) {
+	other.mu.Lock()
+	other.readConfigs()
+	values, references := maps.Clone(other.values), maps.Clone(other.references)
+	other.mu.Unlock()
+
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.readConfigs()
+	maps.Copy(r.values, values)
+	maps.Copy(r.references, references)
+}
+
 // AddResolved marks what a worker substituted for the placeholders of template to get resolved.
 func (r *Redactor) AddResolved(template, resolved string) {
 	if resolved == template || !HasPlaceholder(template) || !isLiteral(resolved) {
@@ -110,6 +125,9 @@ func (r *Redactor) AddResolved(template, resolved string) {
 func (r *Redactor) readConfigs() {
 	if r.references == nil {
 		r.references = map[string]bool{}
+	}
+	if r.values == nil {
+		r.values = map[string]bool{}
 	}
 	for _, unread := range r.unread {
 		for key, value := range unread.config {

@@ -1,6 +1,9 @@
 package connectorconfig
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // StaleKeys returns those of keys that no task has as config has them. It
 // judges only task configs that otherwise mirror the connector's, since a
@@ -23,6 +26,35 @@ func StaleKeys(config map[string]string, keys []string, tasks map[int]map[string
 		}
 	}
 	return stale
+}
+
+// Outdated returns the changed keys whose old values every task still has. A
+// key that the plugin omits or rewrites is not among them.
+func (w Write) Outdated(tasks map[int]map[string]string) []string {
+	return slices.DeleteFunc(slices.Clone(w.Changed), func(key string) bool {
+		old := w.Before[key]
+		normalised := has(w.Config, key) && strings.EqualFold(strings.TrimSpace(old), strings.TrimSpace(w.Config[key]))
+		if len(tasks) == 0 || !has(w.Before, key) || MayHide(old) || normalised {
+			return true
+		}
+		for _, task := range tasks {
+			// A plugin that builds its task configs itself may fill in a removed key with its default.
+			if !has(task, key) || task[key] != old || (!has(w.Config, key) && !mirrors(task, w.Config, w.Changed)) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// Omitted returns the added keys that task configs lack, although they have all the others.
+func (w Write) Omitted(tasks map[int]map[string]string) []string {
+	return slices.DeleteFunc(StaleKeys(w.Config, w.Changed, tasks), func(key string) bool { return has(w.Before, key) || has(tasks[0], key) })
+}
+
+// Unfinished returns the part of an earlier write that has not reached the tasks: those of keys that differ there.
+func Unfinished(config map[string]string, keys []string, tasks map[int]map[string]string) Write {
+	return Write{Config: config, Before: tasks[0], Changed: slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return agrees(tasks[0], config, key) })}
 }
 
 // ArrivedKeys counts those of keys that every task certainly has as config has them.
@@ -70,5 +102,5 @@ func mirrors(task, config map[string]string, except []string) bool {
 func agrees(task, config map[string]string, key string) bool {
 	got, inTask := task[key]
 	want, inConfig := config[key]
-	return isInternal(key) || (inTask == inConfig && (got == want || IsMasked(got) || IsMasked(want) || HasPlaceholder(want)))
+	return isInternal(key) || (inTask == inConfig && (got == want || MayHide(got) || IsMasked(want) || HasPlaceholder(want)))
 }

@@ -5,7 +5,8 @@ import (
 	"strings"
 )
 
-const maxCauseLength = 500
+// A long cause loses its middle: some plugins give their whole position first, and the reason last.
+const maxCauseLength = 600
 
 var (
 	stackLine = regexp.MustCompile(`^\s+(at [^\s\[]|\.\.\. \d+ (more|common))|^\s+Suppressed: `)
@@ -30,7 +31,7 @@ func RootCause(trace string) string {
 	}
 	cause := []rune(strings.Join(words, " "))
 	if len(cause) > maxCauseLength {
-		return string(cause[:maxCauseLength]) + "…"
+		return string(cause[:maxCauseLength/2]) + "…" + string(cause[len(cause)-maxCauseLength/2:])
 	}
 	return string(cause)
 }

@@ -23,7 +23,7 @@ func TestRootCause(t *testing.T) {
 		{"a.B: one\r\n\tat a.B.c(B.java:1)\r\nCaused by: a.C: two\r\nCaused by: a.D: three\r\n\t... 9 more\r\n", "a.D: three"},
 		{"a.B: bad token\n at [Source: x; line: 1]", "a.B: bad token at [Source: x; line: 1]"},
 		{nestedTrace, "org.example.SQLException: FATAL: bad login db.password is hunter2"},
-		{strings.Repeat("é", maxCauseLength+1), strings.Repeat("é", maxCauseLength) + "…"},
+		{strings.Repeat("é", maxCauseLength) + " the reason", strings.Repeat("é", maxCauseLength/2) + "…" + strings.Repeat("é", maxCauseLength/2-11) + " the reason"},
 	} {
 		expectText(t, "root cause", RootCause(test[0]), test[1])
 	}

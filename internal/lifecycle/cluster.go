@@ -5,6 +5,8 @@ package lifecycle
 import (
 	"context"
 	"sync"
+	"sync/atomic"
+	"time"
 
 	"terraform-provider-kafka-connect/internal/connect"
 	"terraform-provider-kafka-connect/internal/connectorconfig"
@@ -19,15 +21,18 @@ type Cluster struct {
 	brokers     *kafka.Client
 	credentials []string
 	poller      *poller
-	// restarting has a key for each connector whose restart is being awaited.
-	restarting sync.Map
-	// connectors holds a *perConnector by name, and pluginKeys a *pluginKeys by class.
-	connectors, pluginKeys sync.Map
+	// canary is nil unless LimitFailedUpdates was called.
+	canary  *canary
+	glances *glances
+	// lastRenewal is when an update last saw its task configs published.
+	lastRenewal atomic.Pointer[time.Time]
+	// connectors holds a *perConnector by name, pluginKeys a *pluginKeys by class, and barriers a *barrier by worker.
+	connectors, pluginKeys, barriers sync.Map
 }
 
 // NewCluster returns a cluster whose messages never show the given credentials.
 func NewCluster(client *connect.Client, credentials []string) *Cluster {
-	return &Cluster{client: client, credentials: credentials, poller: &poller{client: client}}
+	return &Cluster{client: client, credentials: credentials, poller: &poller{client: client}, glances: newGlances()}
 }
 
 // ViewKafka lets procedures read from the workers' brokers. It must precede them.
@@ -57,19 +62,20 @@ func (c *Cluster) Client() *connect.Client { return c.client }
 
 // Connector returns a handle that reports to observer.
 func (c *Cluster) Connector(name string, observer Observer) *Connector {
-	return &Connector{perConnector: c.sharedFor(name), name: name, cluster: c, client: c.client, observer: observer}
+	shared := c.sharedFor(name)
+	return &Connector{perConnector: shared, redactor: &shared.secrets, name: name, cluster: c, client: c.client, observer: observer}
 }
 
 // Redactor knows the secrets met so far in work on the named connector.
 func (c *Cluster) Redactor(name string) *connectorconfig.Redactor {
-	return &c.sharedFor(name).redactor
+	return &c.sharedFor(name).secrets
 }
 
 func (c *Cluster) sharedFor(name string) *perConnector {
 	known, ok := c.connectors.Load(name)
 	if !ok {
 		fresh := &perConnector{busy: make(chan struct{}, 1)}
-		fresh.redactor.AddValues(c.credentials...)
+		fresh.secrets.AddValues(c.credentials...)
 		known, _ = c.connectors.LoadOrStore(name, fresh)
 	}
 	shared, _ := known.(*perConnector)

@@ -17,11 +17,13 @@ const cleanupTime = 20 * time.Second
 
 // perConnector is what all of a run's operations on one connector share.
 type perConnector struct {
-	redactor connectorconfig.Redactor
+	secrets connectorconfig.Redactor
 
 	// planning guards what the resources of one plan tell each other.
 	planning sync.Mutex
 	intent   reconcile.Intent
+	// stored is what state holds for it, if this run has been shown that.
+	stored *reconcile.Stored
 
 	// busy is the lock on the connector and on the fields below.
 	busy chan struct{}
@@ -44,8 +46,22 @@ type Connector struct {
 	cluster  *Cluster
 	client   *connect.Client
 	observer Observer
-	// restarted is set once a restart has shown in the statuses.
-	restarted bool
+	// redactor is the one that the observer uses.
+	redactor *connectorconfig.Redactor
+
+	// What the last proof has found: that no status can be an old one, the keys whose
+	// old values the tasks still have, and where records stood before the new tasks ran.
+	fresh    bool
+	outdated []string
+	flow     *flow
+}
+
+// Other returns a handle on a connector that this operation has to touch too. What it reports is redacted for both.
+func (c *Connector) Other(name string) *Connector {
+	other := c.cluster.Connector(name, c.observer)
+	c.redactor.Include(other.redactor)
+	other.redactor = c.redactor
+	return other
 }
 
 // Cached returns the connector as the run's shared list has it. It returns
@@ -84,7 +100,9 @@ func (c *Connector) Refresh(ctx context.Context, stored reconcile.Stored, live c
 	if stored.NeedsPasswordKeys(live) {
 		passwords, err = c.cluster.PasswordKeys(ctx, live.Info.Config)
 	}
-	return stored.Refresh(live, passwords, time.Now()), err
+	stored = stored.Refresh(live, passwords, time.Now())
+	c.Remember(stored)
+	return stored, err
 }
 
 // lock serialises work on one connector.

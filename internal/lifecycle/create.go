@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"terraform-provider-kafka-connect/internal/connect"
 	"terraform-provider-kafka-connect/internal/connectorconfig"
@@ -29,9 +30,15 @@ func (n Creation) NeedsInitialState() bool {
 	return n.seeds() || cmp.Or(n.State, connect.Running) != connect.Running
 }
 
+// Created is a connector that exists after Create.
+type Created struct {
+	Type    string
+	Masking *connectorconfig.Masking
+}
+
 // Create stores a new connector and waits for it. It returns the connector
 // whenever it exists afterwards, with or without an error.
-func (c *Connector) Create(ctx context.Context, n Creation) (*connect.Info, error) {
+func (c *Connector) Create(ctx context.Context, n Creation) (*Created, error) {
 	unlock, err := c.lock(ctx)
 	if err != nil {
 		return nil, err
@@ -39,26 +46,46 @@ func (c *Connector) Create(ctx context.Context, n Creation) (*connect.Info, erro
 	defer unlock()
 	c.redactor.AddDeclaration(n.Declaration)
 	n.State = cmp.Or(n.State, connect.Running)
+	info, err := c.create(ctx, n)
+	if info == nil {
+		return nil, err
+	}
+	return &Created{Type: info.Type, Masking: c.readMasking(ctx, n.Declaration, n.Declaration.Merged())}, err
+}
+
+func (c *Connector) create(ctx context.Context, n Creation) (*connect.Info, error) {
 	if n.NeedsInitialState() {
 		if err := c.client.Require(ctx, connect.FeatureInitialState); err != nil {
 			return nil, err
 		}
 	}
-
 	leftover, err := c.claimName(ctx)
-	if err != nil {
-		return nil, err
+	// Statuses that are left over take a restart to tell apart, which would emit everything twice.
+	for start := time.Now(); err == nil && leftover && connectorconfig.EmitsAnew(n.Declaration.Merged()) && time.Since(start) < exitTime; {
+		if err = c.client.Sleep(ctx, minPollPause); err == nil {
+			leftover, err = c.claimName(ctx)
+		}
 	}
-	if n.seeds() {
+	switch {
+	case err != nil:
+		return nil, err
+	case n.seeds():
 		return c.createSeeded(ctx, n)
+	}
+
+	goal := reconcile.Goal{State: n.State, Wait: n.Wait}
+	if goal.AwaitsRecords() {
+		_ = c.markTopics(ctx) // early, in case it is a source that emits all it has at once; prove marks any other
 	}
 	info, err := c.store(ctx, n.Declaration, n.State)
 	if err != nil || !n.Wait.Enabled {
 		return info, err
 	}
-	goal := reconcile.Goal{State: n.State, Settle: n.Wait.Settle}
-	if leftover && n.State == connect.Running {
+	if goal.Before.Info = info; leftover && n.State == connect.Running {
 		goal.Write, goal.Restart = &connectorconfig.Write{}, &reconcile.RestartAll
+	}
+	if info.Type == connect.TypeSink {
+		c.flow = nil
 	}
 	return info, c.prove(ctx, goal, nil)
 }
@@ -102,7 +129,7 @@ func (c *Connector) explainWrite(ctx context.Context, config map[string]string, 
 	c.learnSecrets(ctx, config)
 	if errors.Is(err, connect.ErrStoredButFailed) {
 		if live, lookupErr := c.Current(ctx); lookupErr == nil && reconcile.HasFailure(live) {
-			return &UnhealthyError{c.Describe(ctx, live).Failures(), reconcile.Failed}
+			return &UnhealthyError{c.Describe(ctx, live).Failures()}
 		}
 	}
 	return err

@@ -24,18 +24,23 @@ type Fleet struct {
 	Missing []string
 	// Unsteady holds the connectors that were still changing when time ran out.
 	Unsteady map[string]bool
+	// wait says what counts as healthy.
+	wait reconcile.Wait
 }
 
 // Names returns the connectors' names, sorted.
 func (f Fleet) Names() []string { return slices.Sorted(maps.Keys(f.Connectors)) }
 
-// Select lists the matching connectors, started or not. With a settle time it
+// Select lists the matching connectors, started or not. If wait is enabled, it
 // first waits for them all to hold steady, or for ctx's deadline.
-func (c *Cluster) Select(ctx context.Context, filter Filter, settle *time.Duration) (Fleet, error) {
+func (c *Cluster) Select(ctx context.Context, filter Filter, wait *reconcile.Wait) (Fleet, error) {
 	var fleet Fleet
+	if wait != nil {
+		fleet.wait = *wait
+	}
 	err := c.refreshFleet(ctx, &fleet)
-	if err == nil && settle != nil {
-		err = c.awaitFleet(ctx, &fleet, filter, *settle)
+	if err == nil && fleet.wait.Enabled {
+		err = c.awaitFleet(ctx, &fleet, filter)
 	}
 	if err != nil {
 		return Fleet{}, err
@@ -49,7 +54,7 @@ func (c *Cluster) Select(ctx context.Context, filter Filter, settle *time.Durati
 	return fleet, nil
 }
 
-func (c *Cluster) awaitFleet(ctx context.Context, fleet *Fleet, filter Filter, settle time.Duration) error {
+func (c *Cluster) awaitFleet(ctx context.Context, fleet *Fleet, filter Filter) error {
 	watches := map[string]*reconcile.Watch{}
 	for {
 		fleet.Unsteady = map[string]bool{}
@@ -60,7 +65,7 @@ func (c *Cluster) awaitFleet(ctx context.Context, fleet *Fleet, filter Filter, s
 			if watches[name] == nil {
 				watches[name] = &reconcile.Watch{Name: name}
 			}
-			watches[name].Goal = reconcile.Goal{State: reconcile.RunStateOf(live, c.asked(name)).Likely, Settle: settle}
+			watches[name].Goal = reconcile.Goal{State: reconcile.RunStateOf(live, c.asked(name)).Likely, Wait: fleet.wait}
 			if watches[name].Step(fleet.Connectors, time.Now()).Condition == reconcile.Pending {
 				fleet.Unsteady[name] = true
 			}
@@ -113,7 +118,7 @@ func (c *Cluster) Describe(ctx context.Context, fleet Fleet) []Report {
 	group.SetLimit(describeLimit)
 	for i, name := range names {
 		group.Go(func() error {
-			reports[i] = c.Connector(name, nil).Describe(ctx, fleet.Connectors[name])
+			reports[i] = c.Connector(name, nil).DescribeBy(ctx, fleet.Connectors[name], fleet.wait)
 			if fleet.Unsteady[name] && reports[i].Verdict.Condition == reconcile.Healthy {
 				reports[i].Verdict = reconcile.Verdict{Condition: reconcile.Pending, Reason: fmt.Sprintf("it is %s, but did not hold steady before the timeout", reports[i].State)}
 			}

@@ -38,14 +38,14 @@ func (h *history) require(holds bool, promise string) {
 
 func (h *history) anyConfig() keys {
 	config := keys{"size": fmt.Sprint(h.random.IntN(3)), "password": pick(h.random, "first", "second")}
-	maps.Copy(config, pick(h.random, nil, nil, keys{"fail": "0s"}, keys{"fail": "2s"}))
+	maps.Copy(config, pick(h.random, nil, nil, nil, keys{"fail": "0s"}, keys{"fail": "2s"}, keys{"tasks": "none"}))
 	maps.Copy(config, pick(h.random, nil, nil, keys{"start": "20s"}, keys{"stop": "2s"}))
 	return config
 }
 
 // something is an edit of the configuration, or what befalls the cluster.
 func (h *history) something() {
-	switch h.random.IntN(7) {
+	switch h.random.IntN(8) {
 	case 0, 1:
 		h.next.Config = declared("a", h.anyConfig())
 		h.note("edit: %v", h.next.Config.Plain)
@@ -63,6 +63,11 @@ func (h *history) something() {
 		target := pick(h.random, running, paused)
 		h.locked(func() { h.setTarget(h.live, target) })
 		h.note("by hand: %s", target)
+	case 7:
+		h.next.Config = declared("a", h.anyConfig())
+		h.locked(func() { h.store(h.live, h.next.Config.Merged()) })
+		h.note("killed after writing: %v", h.next.Config.Plain)
+		return
 	case 6:
 		h.locked(func() { h.revoked["first"] = !h.revoked["first"] })
 		h.note("first password revoked: %t", h.revoked["first"])
@@ -86,12 +91,16 @@ func (h *history) plan() bool {
 }
 
 // apply presses Ctrl-C after the given time.
-func (h *history) apply(interrupt time.Duration) (reconcile.Outcome, error) {
+func (h *history) apply(interrupt time.Duration) error {
 	ctx, cancel := context.WithCancel(h.ctx)
 	defer time.AfterFunc(interrupt, cancel).Stop()
 	update := h.state.UpdateTo(h.next)
-	outcome, err := h.newRun().Connector("a", &warnings{}).Update(ctx, update)
+	worked := h.works(h.live)
+	outcome, err := h.newRun().Connector("a", &warnings{}).Apply(ctx, update, time.Hour)
 	h.note("apply, for at most %s: %+v, %v", interrupt, outcome, err)
+	if outcome.RolledBack && outcome.Event == reconcile.Passed && worked {
+		h.require(h.works(h.live), "rolled back, but it does not work")
+	}
 	if outcome.Config {
 		h.state.Config = h.next.Config
 	}
@@ -102,7 +111,7 @@ func (h *history) apply(interrupt time.Duration) (reconcile.Outcome, error) {
 		h.state.Triggers = h.next.Triggers
 	}
 	h.state.Record = h.state.Record.After(*update.Config, outcome)
-	return outcome, err
+	return err
 }
 
 // isAsDeclared is the truth, which no status need show.
@@ -119,11 +128,15 @@ func TestRandomHistories(t *testing.T) {
 			h := &history{simulation: s, random: rand.New(rand.NewPCG(seed, 0)), next: reconcile.Declaration{Config: declared("a", nil), Wait: defaultWait}}
 			taskOwner := pick(h.random, "w1", "w2")
 			h.live, h.state.Declaration = s.deploy("a", taskOwner, nil), h.next
+			h.next.RollsBack, s.showsStops = seed%2 == 0, seed%3 == 0
 			h.note("seed %d, task on %s", seed, taskOwner)
 			for range 8 {
 				h.something()
+				written := !maps.Equal(h.state.Config.Plain, h.next.Config.Plain)
 				if h.plan() {
 					h.applyAndCheck()
+				} else {
+					h.require(!written || h.isAsDeclared(), "no changes, though the config was never proven")
 				}
 			}
 		})
@@ -132,16 +145,16 @@ func TestRandomHistories(t *testing.T) {
 
 func (h *history) applyAndCheck() {
 	writes := len(h.writes)
-	outcome, err := h.apply(pick(h.random, time.Hour, time.Hour, 50*time.Millisecond, 400*time.Millisecond, 3*time.Second))
+	err := h.apply(pick(h.random, time.Hour, time.Hour, 50*time.Millisecond, 400*time.Millisecond, 3*time.Second))
 	touched := len(h.writes) > writes
 	if err != nil && h.plan() {
-		outcome, err = h.apply(time.Hour)
+		err = h.apply(time.Hour)
 		h.require(err == nil || IsUnhealthy(err), "the second apply reached no verdict")
 	}
 	if err == nil {
 		h.require(!touched || h.isAsDeclared(), "green without evidence")
 		h.require(!h.plan(), "the plan after a green apply is not empty")
-	} else if outcome.Unproven() && IsUnhealthy(err) {
+	} else if IsUnhealthy(err) {
 		h.require(!h.isAsDeclared(), "red, though it works")
 		h.require(h.plan(), "the plan after a red apply is empty")
 	}

@@ -45,6 +45,12 @@ func (p *poller) prefetch(ctx context.Context) {
 	p.begin(ctx, nil).unclaimed = true
 }
 
+func (p *poller) hasBegun() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.newest != nil
+}
+
 // latest returns the newest list, and requests one only if there is none yet.
 func (p *poller) latest(ctx context.Context) (reconcile.Snapshot, error) {
 	p.mu.Lock()

@@ -26,7 +26,6 @@ var startedTooEarly = regexp.MustCompile(`^java\.lang\.NullPointerException.*\n\
 // UnhealthyError means that a connector has settled in a state other than the one wanted.
 type UnhealthyError struct {
 	Detail string
-	event  reconcile.Event
 }
 
 func (e *UnhealthyError) Error() string { return e.Detail }
@@ -41,8 +40,11 @@ func IsUnhealthy(err error) bool {
 // of the goal. tasks, if given, are its task configs from before a resume or a restart.
 func (c *Connector) prove(ctx context.Context, goal reconcile.Goal, tasks taskConfigs) (err error) {
 	if w := goal.Write; w != nil {
-		if tasks, err = c.awaitTaskConfigs(ctx, *w); err != nil {
+		if tasks, err = c.awaitTaskConfigs(ctx, goal); err != nil {
 			return err
+		}
+		if c.fresh {
+			goal.Restart = nil
 		}
 		if arrived := connectorconfig.ArrivedKeys(w.Config, w.Changed, tasks); arrived > 0 && arrived == len(w.Changed) {
 			tasks = nil // they will not change again
@@ -61,10 +63,13 @@ func (c *Connector) prove(ctx context.Context, goal reconcile.Goal, tasks taskCo
 		goal.Restart = &reconcile.RestartAll
 		verdict = c.settle(ctx, goal)
 	}
-	if verdict == nil && goal.Write != nil {
-		c.warnIfStale(*goal.Write, latest)
+	if goal.Write == nil {
+		return verdict
 	}
-	return verdict
+	if c.outdated = goal.Write.Outdated(latest); verdict != nil {
+		return verdict
+	}
+	return c.judgeTaskConfigs(*goal.Write, latest)
 }
 
 // settle sends the goal's restart, if it has one, and waits for a verdict.
@@ -82,26 +87,46 @@ func (c *Connector) settle(ctx context.Context, goal reconcile.Goal) error {
 			`and cannot show it. Use state = "stopped" to clear the failure too.`, c.Describe(ctx, live).Failures()))
 		return nil
 	case reconcile.HasFailure(live):
-		return &UnhealthyError{c.Describe(ctx, live).Failures(), reconcile.Failed}
+		return &UnhealthyError{c.Describe(ctx, live).Failures()}
 	}
-	return &UnhealthyError{fmt.Sprintf("Connector %q had tasks before it was resumed and has none now. Its worker, %s, could not generate "+
-		"task configs or send them to the leader; that worker's log says why.", c.name, live.Status.Connector.WorkerID), reconcile.TasksGone}
+	return &UnhealthyError{reconcile.MissingTasks(live, goal.Wait)}
 }
 
 func (c *Connector) watch(ctx context.Context, goal reconcile.Goal) (live connect.Connector, verdict reconcile.Verdict, err error) {
-	watch := reconcile.Watch{Name: c.name, Goal: goal}
 	if goal.Restart != nil {
-		c.cluster.restarting.Store(c.name, nil)
-		defer c.cluster.restarting.Delete(c.name)
-		if watch.Restart, err = c.restart(ctx, *goal.Restart); err != nil {
-			return live, verdict, err
-		}
+		err = c.restart(ctx, *goal.Restart)
+		c.fresh, c.flow = err == nil, nil
 	}
+	if err == nil && c.flow == nil {
+		err = c.markFlow(ctx, goal, goal.Before.Info)
+	}
+	if err != nil {
+		return live, verdict, err
+	}
+	watch := reconcile.Watch{Name: c.name, Goal: goal}
 	err = c.poll(ctx, "to be "+strings.ToLower(string(goal.State)), func(connectors reconcile.Snapshot) (bool, string) {
 		live, verdict = connectors[c.name], watch.Step(connectors, time.Now())
+		if verdict.Condition == reconcile.Healthy && c.flow != nil {
+			verdict = c.flow.step(ctx, live)
+		}
 		return verdict.Condition != reconcile.Pending, verdict.Reason
 	})
-	return live, verdict, err
+	return live, verdict, c.explainTimeout(ctx, err, watch)
+}
+
+// explainTimeout adds what the watch has seen to the error of a wait that ran out of time.
+func (c *Connector) explainTimeout(ctx context.Context, err error, watch reconcile.Watch) error {
+	switch {
+	case !errors.Is(err, context.DeadlineExceeded):
+		return err
+	case watch.Goal.State == connect.Paused:
+		return fmt.Errorf(`%w. A task that hangs cannot pause: change restart_triggers to replace it, or use state = "stopped". %s`, err, deadWorkerHint)
+	case watch.Goal.State == connect.Running && watch.LastFailure.Info != nil:
+		ctx, cancel := cleanupContext(ctx)
+		defer cancel()
+		return fmt.Errorf("%s\n\nThat was the last failure seen while %w", c.Describe(ctx, watch.LastFailure).Failures(), err)
+	}
+	return err
 }
 
 // poll calls done with each new list until it returns true. When it runs out

@@ -38,6 +38,11 @@ type Report struct {
 
 // Describe reports on a connector. Only one with a trace costs requests.
 func (c *Connector) Describe(ctx context.Context, live connect.Connector) Report {
+	return c.DescribeBy(ctx, live, reconcile.Wait{})
+}
+
+// DescribeBy is Describe with a standard of health other than the default.
+func (c *Connector) DescribeBy(ctx context.Context, live connect.Connector, wait reconcile.Wait) Report {
 	own, tasks := reconcile.OwnStatus(live), reconcile.Tasks(live)
 	hasTrace := own.Trace != "" || slices.ContainsFunc(tasks, func(t connect.TaskStatus) bool { return t.Trace != "" })
 	withhold := hasTrace && !c.learnSecrets(ctx, live.Info.Config)
@@ -59,7 +64,7 @@ func (c *Connector) Describe(ctx context.Context, live connect.Connector) Report
 		Type:     live.Info.Type,
 		Class:    live.Info.Config[connectorconfig.ClassKey],
 		Topics:   configuredTopics(live.Info.Config),
-		Verdict:  reconcile.Assess(live, reconcile.RunStateOf(live, "").Likely),
+		Verdict:  reconcile.Assess(live, reconcile.RunStateOf(live, "").Likely, wait),
 	}
 	for _, task := range tasks {
 		report.Tasks = append(report.Tasks, describe(task.ID, task.InstanceStatus))

@@ -19,8 +19,7 @@ const exitTime = 9 * time.Second
 func (c *Connector) createSeeded(ctx context.Context, n Creation) (info *connect.Info, err error) {
 	var donor *temporaryStop
 	if n.OffsetsFrom != "" {
-		source := c.cluster.Connector(n.OffsetsFrom, c.observer)
-		source.redactor.AddDeclaration(n.Declaration)
+		source := c.Other(n.OffsetsFrom)
 		unlock, lockErr := source.lock(ctx)
 		if lockErr != nil {
 			return nil, lockErr
@@ -49,11 +48,12 @@ func (c *Connector) createSeeded(ctx context.Context, n Creation) (info *connect
 		return nil, withoutWriteOutcome(err)
 	}
 
-	if n.State != connect.Stopped {
+	goal := reconcile.Goal{State: n.State, Wait: n.Wait, Before: stored}
+	if err = c.markFlow(ctx, goal, info); err == nil && n.State != connect.Stopped {
 		err = c.ask(ctx, n.State)
 	}
 	if err == nil && n.Wait.Enabled {
-		err = c.prove(ctx, reconcile.Goal{State: n.State, Settle: n.Wait.Settle}, nil)
+		err = c.prove(ctx, goal, nil)
 	}
 	if err != nil && donor != nil && donor.earlier != connect.Stopped {
 		err = errors.Join(err, c.unseed(ctx, stored, seeded))
@@ -111,6 +111,7 @@ func (c *Connector) handOver(ctx context.Context, successor connectorconfig.Decl
 	if errors.Is(err, connect.ErrNotFound) {
 		move, err = c.offsetsOfDeleted(ctx, successor)
 	} else if err == nil {
+		c.learnSecrets(ctx, live.Info.Config)
 		if stopped, err = c.stopTemporarily(ctx, live); err == nil {
 			move, err = c.offsetsToInherit(ctx, live.Info.Type)
 		}
@@ -139,12 +140,12 @@ func (c *Connector) offsetsToInherit(ctx context.Context, connectorType string) 
 	return reconcile.MoveTo(connectorType, offsets), err
 }
 
-// removeAnyway deletes a connector that has never run, even if ctx has ended.
+// removeAnyway deletes a connector that this run has created, even if ctx has ended.
 func (c *Connector) removeAnyway(ctx context.Context) error {
 	ctx, cancel := cleanupContext(ctx)
 	defer cancel()
 	if err := c.client.DeleteConnector(ctx, c.name); err != nil {
-		return fmt.Errorf("removing the stopped connector %q again: %w", c.name, err)
+		return fmt.Errorf("removing connector %q again: %w", c.name, err)
 	}
 	c.asked = ""
 	return nil

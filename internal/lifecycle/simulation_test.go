@@ -23,6 +23,8 @@ import (
 //	stop, start  how long that takes
 //	fail         how long after its start it fails
 //	password     it fails at its start if this one is revoked
+//	emits        the topic that it writes to
+//	hangs        it cannot pause
 //	tasks        "none" for no task configs, "throw" to keep the old ones
 //
 // As in Connect, a status changes only when a worker writes one, so an old one stands while a task stops and starts.
@@ -36,9 +38,15 @@ type simulation struct {
 	revoked    map[string]bool
 	// writes lists the requests that changed something, as "PUT a/config".
 	writes []string
+	// showsStops makes a stopped task UNASSIGNED, as Connect does if it has rebalanced since the task's start.
+	showsStops bool
+	// hidesMarks makes every RESTARTING pass between two reads.
+	hidesMarks bool
 	// intercept, if set, may answer a request in the cluster's place.
 	intercept func(http.ResponseWriter, *http.Request) bool
 }
+
+const rebalanceTime = 200 * time.Millisecond
 
 // simWorker has one thread, which takes turns at its requests and at the restarts in the config topic.
 type simWorker struct {
@@ -55,6 +63,7 @@ type simConnector struct {
 	// runsOn is the config of the task that is up, starts counts the tasks so far, and instance ends with each.
 	runsOn           map[string]string
 	starts, instance int
+	topics           []string
 }
 
 // simulate runs a test on the workers w1 and w2. The client talks to w1.
@@ -144,6 +153,9 @@ func (s *simulation) stopTask(c *simConnector) {
 	takes := min(duration(c.runsOn, "stop"), 5*time.Second)
 	c.runsOn = nil
 	s.sleep(takes)
+	if s.showsStops {
+		c.task.State = unassigned
+	}
 }
 
 func (s *simulation) startTask(c *simConnector) {
@@ -155,7 +167,7 @@ func (s *simulation) startTask(c *simConnector) {
 	}
 	c.starts++
 	go s.locked(func() {
-		s.sleep(cmp.Or(duration(config, "start"), time.Millisecond))
+		s.sleep(cmp.Or(duration(config, "start"), 20*time.Millisecond))
 		if c.instance == instance && !s.revoked[config["password"]] && config["fail"] != "0s" {
 			c.runsOn, c.task = config, connect.InstanceStatus{State: running, WorkerID: worker}
 			if config["fail"] == "" {
@@ -186,19 +198,21 @@ func (s *simulation) startConnector(c *simConnector) {
 	}
 	if !maps.Equal(next, c.taskConfig) {
 		c.taskConfig = next
-		s.request(c.taskOwner, func() { s.stopTask(c); s.startTask(c) })
+		s.request(c.taskOwner, func() { s.stopTask(c); s.sleep(rebalanceTime); s.startTask(c) })
 	}
 }
 
 func (s *simulation) restartOn(worker string, c *simConnector, onlyFailed bool) {
 	own := c.owner == worker && (!onlyFailed || c.own.State == failed)
 	task := c.taskOwner == worker && c.taskConfig != nil && (!onlyFailed || c.task.State == failed)
-	if own {
+	if own && !s.hidesMarks {
 		c.own.State = connect.Restarting
 	}
 	if task {
 		s.stopTask(c)
-		c.task = connect.InstanceStatus{State: connect.Restarting, WorkerID: worker}
+		if !s.hidesMarks {
+			c.task = connect.InstanceStatus{State: connect.Restarting, WorkerID: worker}
+		}
 		s.startTask(c)
 	}
 	if own {
@@ -270,7 +284,9 @@ func refuse(w http.ResponseWriter, status int, message string) {
 
 // RoundTrip takes 1 ms, so that no loop can stop the clock.
 func (s *simulation) RoundTrip(r *http.Request) (*http.Response, error) {
-	time.Sleep(time.Millisecond)
+	if !strings.HasPrefix(r.URL.Path, "/connector-plugins") { // asked under a mutex, which would stop the clock too
+		time.Sleep(time.Millisecond)
+	}
 	w := httptest.NewRecorder()
 	s.locked(func() {
 		if s.intercept != nil && s.intercept(w, r) {
@@ -295,6 +311,9 @@ func (s *simulation) answer(w http.ResponseWriter, r *http.Request) any {
 		return connect.ServerInfo{Version: "4.3.1"}
 	case path == "/health":
 		return map[string]string{"status": "healthy"}
+	case strings.HasSuffix(path, "/topics/reset"):
+		s.connectors[strings.TrimSuffix(path, "/topics/reset")].topics = nil
+		return nil
 	case path == "/connectors":
 		all := map[string]connect.Connector{}
 		for name, c := range s.connectors {
@@ -314,8 +333,14 @@ func (s *simulation) answer(w http.ResponseWriter, r *http.Request) any {
 		s.writes = append(s.writes, r.Method+" "+path)
 		return s.change(w, r, name, route)
 	}
-	if route == "status" {
+	switch route {
+	case "status":
 		return c.listed(name).Status
+	case "topics":
+		if topic := c.runsOn["emits"]; topic != "" {
+			c.topics = append(c.topics, topic)
+		}
+		return map[string]any{name: map[string]any{"topics": c.topics}}
 	}
 	s.await(r.Context(), "w1", func() {})
 	if route != "tasks" {

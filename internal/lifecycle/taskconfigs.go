@@ -1,6 +1,7 @@
 package lifecycle
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -16,6 +17,8 @@ const (
 	renewalLimit = 20 * time.Second
 	// renewalGlance covers the restart of the connector, when its task configs need not change.
 	renewalGlance = 500 * time.Millisecond
+	// stopGlance covers the stop of a task that has been given a new config, unless it is a slow one.
+	stopGlance = time.Second
 )
 
 type taskConfigs map[int]map[string]string
@@ -24,42 +27,108 @@ func (t taskConfigs) equal(other taskConfigs) bool {
 	return maps.EqualFunc(t, other, maps.Equal)
 }
 
-// awaitTaskConfigs gives the connector time to replace its task configs, which it may rightly not do.
-func (c *Connector) awaitTaskConfigs(ctx context.Context, write connectorconfig.Write) (taskConfigs, error) {
-	var first taskConfigs
-	for start := time.Now(); ; {
-		connectors, err := c.cluster.poller.next(ctx)
-		if err != nil {
-			return nil, err
-		}
-		failed := reconcile.OwnStatus(connectors[c.name]).State == connect.Failed && time.Since(start) > renewalGlance
-		tasks, err := c.client.TaskConfigs(ctx, c.name)
-		if first == nil {
-			first = tasks
-		}
-		limit := renewalGlance
-		if len(tasks) == 0 || len(connectorconfig.StaleKeys(write.Config, write.Changed, tasks)) > 0 {
-			limit = renewalLimit
-		}
-		renewed := !first.equal(tasks) || connectorconfig.ArrivedKeys(write.Config, write.Changed, tasks) > 0
-		if err != nil || renewed || failed || time.Since(start) > limit {
-			return tasks, err
-		}
-	}
+// renewal follows a connector from the write of its config until its tasks have it.
+type renewal struct {
+	*Connector
+	write  connectorconfig.Write
+	starts *reconcile.StartWatch
+
+	began, renewedAt time.Time
+	first, tasks     taskConfigs
+	// reading is the read in flight. It waits out rebalances, and the lists that pass meanwhile must not be missed.
+	reading chan taskRead
 }
 
-func (c *Connector) warnIfStale(write connectorconfig.Write, tasks taskConfigs) {
-	stale := connectorconfig.StaleKeys(write.Config, write.Changed, tasks)
-	if len(stale) == 0 {
-		return
+type taskRead struct {
+	tasks taskConfigs
+	err   error
+}
+
+// awaitTaskConfigs gives the connector time to replace its task configs, which it may
+// rightly not do. It sets fresh if every task is seen to start anew on them.
+func (c *Connector) awaitTaskConfigs(ctx context.Context, goal reconcile.Goal) (taskConfigs, error) {
+	r := &renewal{Connector: c, write: *goal.Write, starts: reconcile.NewStartWatch(goal.Before), began: time.Now()}
+	c.fresh = false
+	r.read(ctx)
+	var readErr error
+	err := c.poll(ctx, "to give its tasks the new config", func(connectors reconcile.Snapshot) (done bool, reason string) {
+		done, readErr = r.step(ctx, connectors[c.name])
+		return done, "they have not started on it"
+	})
+	return r.tasks, cmp.Or(err, readErr)
+}
+
+func (r *renewal) read(ctx context.Context) {
+	reading := make(chan taskRead, 1)
+	r.reading = reading
+	go func() {
+		tasks, err := r.client.TaskConfigs(ctx, r.name)
+		reading <- taskRead{tasks, err}
+	}()
+}
+
+func (r *renewal) step(ctx context.Context, live connect.Connector) (done bool, err error) {
+	failed := reconcile.OwnStatus(live).State == connect.Failed && time.Since(r.began) > renewalGlance
+	select {
+	case read := <-r.reading:
+		if read.err != nil {
+			return true, read.err
+		}
+		if !r.take(read.tasks) {
+			if failed || r.isOverdue() {
+				return true, nil
+			}
+			r.starts.Forget()
+			r.read(ctx)
+		}
+	default:
 	}
-	cause := "The connector made new task configs without these keys. Most likely its worker still runs an older version of the plugin: " +
+	starts := r.starts.Step(live)
+	if r.renewedAt.IsZero() {
+		return false, nil
+	}
+	r.fresh = starts == reconcile.Healthy && reconcile.OwnStatus(live).State == connect.Running
+	return failed || r.fresh || (starts != reconcile.Pending && time.Since(r.renewedAt) > stopGlance), nil
+}
+
+// take reports whether the task configs are new.
+func (r *renewal) take(tasks taskConfigs) bool {
+	if r.first == nil {
+		r.first = tasks
+	}
+	r.tasks, r.outdated = tasks, r.write.Outdated(tasks)
+	if r.first.equal(tasks) && connectorconfig.ArrivedKeys(r.write.Config, r.write.Changed, tasks) == 0 {
+		return false
+	}
+	r.renewedAt = time.Now()
+	r.cluster.lastRenewal.Store(new(r.renewedAt))
+	return true
+}
+
+// isOverdue counts from the last move of the queue, if the task configs are known to be old.
+func (r *renewal) isOverdue() bool {
+	if len(r.tasks) > 0 && len(r.outdated)+len(connectorconfig.StaleKeys(r.write.Config, r.write.Changed, r.tasks)) == 0 {
+		return time.Since(r.began) > renewalGlance
+	}
+	moved := r.cluster.lastRenewal.Load()
+	return time.Since(r.began) > renewalLimit && (moved == nil || time.Since(*moved) > renewalLimit)
+}
+
+// judgeTaskConfigs fails on old values. A new key that is missing gets a warning, since a plugin may rightly omit it.
+func (c *Connector) judgeTaskConfigs(write connectorconfig.Write, tasks taskConfigs) error {
+	cause := "Most likely its worker still runs an older version of the plugin: " +
 		"compare the workers in the kafka-connect_cluster data source, finish the upgrade, then change restart_triggers."
 	if connectorconfig.ArrivedKeys(write.Config, write.Changed, tasks) == 0 {
 		cause = "None of the update has reached them. Either the connector's worker still runs an older version of the plugin, " +
 			"or it failed to generate task configs or to send them to the leader (check rest.advertised.* and its log). " +
 			"Do not stop and resume the connector, which could leave it with no tasks."
 	}
-	c.observer.Warn("Tasks run on an old config", fmt.Sprintf("Connector %q is running, but its tasks lack the new values of: %s.\n\n%s",
-		c.name, reconcile.Enumerate(stale, ", "), cause))
+	if len(c.outdated) > 0 {
+		return &UnhealthyError{fmt.Sprintf("The tasks of connector %q still run on the old values of: %s.\n\n%s", c.name, reconcile.Enumerate(c.outdated, ", "), cause)}
+	}
+	if missing := write.Omitted(tasks); len(missing) > 0 {
+		c.observer.Warn("Tasks lack new keys", fmt.Sprintf("Connector %q is running, but has not given its tasks: %s. Some plugins rightly keep a key to themselves.\n\n%s",
+			c.name, reconcile.Enumerate(missing, ", "), cause))
+	}
+	return nil
 }

@@ -5,9 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"terraform-provider-kafka-connect/internal/connect"
+	"terraform-provider-kafka-connect/internal/connectorconfig"
 	"terraform-provider-kafka-connect/internal/reconcile"
 )
 
@@ -20,15 +22,7 @@ func (c *Connector) Update(ctx context.Context, u reconcile.Update) (reconcile.O
 	defer unlock()
 
 	r := &rollout{Connector: c, update: u}
-	if err := r.prepare(ctx); err != nil {
-		return r.outcome, err
-	}
-	err = r.send(ctx)
-	sent := err == nil
-	if sent {
-		err = r.verify(ctx)
-	}
-	r.outcome.Event = r.event(sent, err)
+	err = r.run(ctx)
 	return r.outcome, err
 }
 
@@ -38,19 +32,41 @@ type rollout struct {
 	reconcile.Steps
 	update      reconcile.Update
 	outcome     reconcile.Outcome
+	before      connect.Connector
 	tasksBefore taskConfigs
+	// undoes is set for a rollback.
+	undoes bool
 }
 
-func (r *rollout) prepare(ctx context.Context) error {
-	if change := r.update.Config; change != nil {
-		r.redactor.AddDeclaration(change.Prior)
-		r.redactor.AddDeclaration(change.Next)
-	}
-	live, err := r.Current(ctx)
-	if err != nil {
+func (r *rollout) run(ctx context.Context) error {
+	r.fresh, r.outdated, r.flow = false, nil, nil
+	if err := r.prepare(ctx); err != nil {
 		return err
 	}
-	if r.Steps, err = r.update.Steps(live, reconcile.RunStateOf(live, r.asked)); err != nil {
+	err := r.send(ctx)
+	sent := err == nil
+	if sent {
+		err = r.verify(ctx)
+	}
+	if r.outcome.Written {
+		r.outcome.Masking = r.readMasking(ctx, r.update.Config.Next, r.Write.Config)
+	}
+	r.outcome.Event, r.outcome.OutdatedKeys = r.event(sent, err), r.outdated
+	if errors.Is(err, connect.ErrForbidden) && r.outcome.Written {
+		err = fmt.Errorf("%w.\n\nThe new config is stored, and Connect starts the connector on it, but nothing shows that it works", err)
+	}
+	return err
+}
+
+func (r *rollout) prepare(ctx context.Context) (err error) {
+	if r.before, err = r.Current(ctx); err != nil {
+		return err
+	}
+	if change := r.update.Config; change != nil {
+		r.learnChange(*change, r.before.Info.Config)
+	}
+	state := reconcile.RunStateOf(r.before, r.asked)
+	if r.Steps, err = r.update.Steps(r.before, state); err != nil {
 		return err
 	}
 	if r.Want == connect.Stopped && r.Was != connect.Stopped {
@@ -58,20 +74,43 @@ func (r *rollout) prepare(ctx context.Context) error {
 			return err
 		}
 	}
-	r.outcome.Type, r.outcome.Config = live.Info.Type, !r.Writes()
+	r.outcome.Type, r.outcome.Config = r.before.Info.Type, !r.Writes()
 	if r.Goal != nil && r.Want == connect.Running && !r.Writes() && (r.Was == connect.Paused || r.Goal.Restart != nil) {
-		r.tasksBefore, err = r.client.TaskConfigs(ctx, r.name)
+		if r.tasksBefore, err = r.client.TaskConfigs(ctx, r.name); err != nil {
+			return err
+		}
+		r.Goal.Finish(r.update.OutdatedKeys, r.tasksBefore)
+	}
+	if r.ViaStop || r.StartsTwice(r.tasksBefore) {
+		r.update.ViaStop, r.tasksBefore = r.client.Require(ctx, connect.FeatureStop) == nil, nil
+		r.Steps, err = r.update.Steps(r.before, state)
 	}
 	return err
 }
 
-func (r *rollout) send(ctx context.Context) (err error) {
-	first, second := r.sendState, r.sendConfig
-	if r.Want == connect.Running {
-		first, second = second, first
+// learnChange teaches the redactor the secrets on both sides. Only the cluster has the old write-only and held ones.
+func (c *Connector) learnChange(change connectorconfig.Change, live map[string]string) {
+	c.redactor.AddDeclaration(change.Prior)
+	c.redactor.AddDeclaration(change.Next)
+	for key, value := range live {
+		if change.Prior.IsSecret(key) || slices.Contains(change.Held, key) {
+			c.redactor.AddValues(value)
+		}
 	}
-	if err = first(ctx); err == nil {
-		err = second(ctx)
+}
+
+func (r *rollout) send(ctx context.Context) (err error) {
+	switch {
+	case r.ViaStop:
+		err = r.sendWhileStopped(ctx)
+	case r.Want == connect.Running:
+		if err = r.sendConfig(ctx); err == nil {
+			err = r.sendState(ctx)
+		}
+	default:
+		if err = r.sendState(ctx); err == nil {
+			err = r.sendConfig(ctx)
+		}
 	}
 	if err == nil && r.Restart != nil {
 		err = r.sendRestart(ctx, *r.Restart)
@@ -80,8 +119,28 @@ func (r *rollout) send(ctx context.Context) (err error) {
 	return err
 }
 
+func (r *rollout) sendWhileStopped(ctx context.Context) error {
+	stopped, err := r.stopTemporarily(ctx, r.before)
+	if err == nil {
+		err = r.markFlow(ctx, *r.Goal, r.before.Info)
+	}
+	if err == nil {
+		err = r.sendConfig(ctx)
+	}
+	if err != nil {
+		return errors.Join(err, stopped.restore(ctx))
+	}
+	stopped.earlier = r.Want
+	err = stopped.restore(ctx)
+	r.outcome.State = err == nil
+	return err
+}
+
 func (r *rollout) sendState(ctx context.Context) (err error) {
-	if r.Ask {
+	if r.Ask && r.Was == connect.Stopped && r.Goal != nil {
+		err = r.markFlow(ctx, *r.Goal, r.before.Info)
+	}
+	if r.Ask && err == nil {
 		err = r.ask(ctx, r.Want)
 	}
 	r.outcome.State = err == nil
@@ -100,10 +159,14 @@ func (r *rollout) sendConfig(ctx context.Context) error {
 	return r.explainWrite(ctx, r.Write.Config, err)
 }
 
+func (c *Connector) warnUnverified(state connect.State) {
+	c.observer.Warn("Config is unverified", fmt.Sprintf("Connector %q is %s, so its new config is stored but has not run. "+
+		"A fault in it will show when the connector is resumed.", c.name, strings.ToLower(string(state))))
+}
+
 func (r *rollout) verify(ctx context.Context) error {
-	if r.update.Wait.Enabled && r.Want != connect.Running && r.outcome.Written {
-		r.observer.Warn("Config is unverified", fmt.Sprintf("Connector %q is %s, so its new config is stored but has not run. "+
-			"A fault in it will show when the connector is resumed.", r.name, strings.ToLower(string(r.Want))))
+	if r.update.Wait.Enabled && r.Want != connect.Running && r.outcome.Written && !r.undoes {
+		r.warnUnverified(r.Want)
 	}
 	if r.Goal == nil {
 		return nil
@@ -115,17 +178,18 @@ func (r *rollout) verify(ctx context.Context) error {
 
 // event says what the update has shown about the connector's health.
 func (r *rollout) event(sent bool, err error) reconcile.Event {
-	unhealthy, judged := errors.AsType[*UnhealthyError](err)
 	switch {
 	case err == nil:
 		return reconcile.Passed
 	case r.outcome.MayBeWritten:
 		return reconcile.Undecided
-	case r.Want != connect.Running, !sent && !r.outcome.Written:
+	case !sent && !r.outcome.Written:
 		return ""
-	case judged:
-		return unhealthy.event
-	case r.restarted:
+	case r.Want != connect.Running:
+		return reconcile.Undecided
+	case len(r.outdated) > 0, r.flow != nil:
+		return reconcile.Unverified
+	case IsUnhealthy(err), r.fresh:
 		return reconcile.Failed
 	case r.outcome.Written:
 		return reconcile.Unverified

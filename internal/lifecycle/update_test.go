@@ -34,7 +34,7 @@ func rewrite(prior, next keys) reconcile.Update {
 var restartAll = reconcile.Update{Restart: &reconcile.RestartAll, Wait: defaultWait}
 
 func (s *simulation) update(run *Cluster, name string, u reconcile.Update) (reconcile.Outcome, error) {
-	ctx, cancel := context.WithTimeout(s.ctx, 2*time.Minute)
+	ctx, cancel := context.WithTimeout(s.ctx, 140*time.Second)
 	defer cancel()
 	return run.Connector(name, &warnings{}).Update(ctx, u)
 }
@@ -49,13 +49,20 @@ func TestUpdateIsJudgedOnTheNewConfig(t *testing.T) {
 		"fails within the settling":  {nil, keys{"fail": "4s"}, "broken"},
 		"fails after a long start":   {nil, keys{"start": "1m", "fail": "0s"}, "broken"},
 		"stops slowly, then fails":   {keys{"stop": "5s"}, keys{"fail": "0s"}, "broken"},
+		"keeps its old task configs": {keys{"size": "1"}, keys{"size": "2", "tasks": "throw"}, "still run on the old values of: size"},
+		"loses its last task":        {nil, keys{"tasks": "none"}, "has 0 tasks"},
 		"mended, with a long start":  {keys{"fail": "0s"}, keys{"start": "1m"}, ""},
 		"still broken in a same way": {keys{"fail": "0s"}, keys{"fail": "0s", "size": "2"}, "broken"},
 	} {
-		for _, taskOwner := range []string{"w1", "w2"} {
+		for i, taskOwner := range []string{"w1", "w2", "w1", "w2"} {
 			simulate(t, func(s *simulation) {
 				c := s.deploy("a", taskOwner, test.prior)
+				s.showsStops = i >= 2
+				start := time.Now()
 				_, err := s.update(s.newRun(), "a", rewrite(test.prior, test.next))
+				if took := time.Since(start); took > time.Minute && test.next["start"] == "" {
+					t.Errorf("%s on %s: the verdict took %s", name, taskOwner, took)
+				}
 				expectError(t, name+" on "+taskOwner, err, test.want)
 				if err == nil && !s.works(c) {
 					t.Errorf("%s on %s: green, but it does not work", name, taskOwner)
@@ -66,12 +73,12 @@ func TestUpdateIsJudgedOnTheNewConfig(t *testing.T) {
 }
 
 func TestRestartsQueueOnTheirWorker(t *testing.T) {
-	for _, taskOwner := range []string{"w1", "w2"} {
+	for i, taskOwner := range []string{"w1", "w2", "w1", "w2"} {
 		simulate(t, func(s *simulation) {
 			for i := range 10 {
 				s.deploy(fmt.Sprint(i), taskOwner, keys{"stop": "5s", "password": "old"})
 			}
-			s.locked(func() { s.revoked["old"] = true })
+			s.locked(func() { s.revoked["old"], s.hidesMarks = true, i >= 2 })
 			run := s.newRun()
 			var group sync.WaitGroup
 			for i := range 10 {
@@ -115,7 +122,7 @@ func TestARebalanceInTheMiddleStartsTheSettlingAgain(t *testing.T) {
 }
 
 func TestAStatusThatFlapsIsNeverGreen(t *testing.T) {
-	for flaps, want := range map[int]string{3: "", 50: "timed out"} {
+	for flaps, want := range map[int]string{3: "", 50: "IOException: flapping"} {
 		simulate(t, func(s *simulation) {
 			c := s.deploy("a", "w1", nil)
 			go s.locked(func() {

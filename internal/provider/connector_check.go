@@ -9,13 +9,14 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/path"
 
 	"terraform-provider-kafka-connect/internal/connect"
+	"terraform-provider-kafka-connect/internal/connectorconfig"
 	"terraform-provider-kafka-connect/internal/lifecycle"
 	"terraform-provider-kafka-connect/internal/reconcile"
 )
 
 // checkCreation is what a plan asks the worker about a new connector.
 func (p *connectorPlan) checkCreation(ctx context.Context) {
-	p.require(ctx, connect.FeatureInitialState, p.config.creation(p.wait, p.report.diags).NeedsInitialState())
+	p.require(ctx, connect.FeatureInitialState, p.config.creation(p.session, p.report.diags).NeedsInitialState())
 	p.checkOffsetArguments(ctx)
 	if donor := p.config.OffsetsFrom.ValueString(); donor != "" && !p.report.diags.HasError() {
 		p.checkDonor(ctx, donor)
@@ -27,6 +28,10 @@ func (p *connectorPlan) checkCreation(ctx context.Context) {
 func (p *connectorPlan) checkUpdate(ctx context.Context, rewrites bool) {
 	p.require(ctx, connect.FeatureStop, p.Next.State == connect.Stopped)
 	p.checkOffsetArguments(ctx)
+	if p.change.Renames() {
+		p.require(ctx, connect.FeatureInitialState, true)
+		p.checkDonor(ctx, p.state.Name.ValueString())
+	}
 	if rewrites && !p.Unknown.Config {
 		if write := p.pendingWrite(ctx); len(write.Changed) > 0 {
 			p.report.check(conflictingChanges, p.report.connector().Intend(func(i *reconcile.Intent) { i.Rewrites = write.Changed }))
@@ -35,27 +40,18 @@ func (p *connectorPlan) checkUpdate(ctx context.Context, rewrites bool) {
 	}
 }
 
-func (p *connectorPlan) checkRename() {
-	if held := p.change.StillHeld(); len(held) > 0 && !p.Unknown.Config {
-		p.report.fail("Cannot rename connector", fmt.Errorf("only the old connector has the values of %s", reconcile.Enumerate(held, ", ")),
-			"Declare them in config_wo or config_sensitive first, or list them in ignore_config_keys to do without.")
-	}
-	if p.config.OffsetsFrom.IsNull() && p.config.InitialOffsets.IsNull() {
-		p.report.warnf("Offsets stay with the old name", "Connect keeps offsets by connector name, so the replacement for %[1]q starts afresh: "+
-			"a sink reads its topics again, and a source snapshots again.\n\nTo carry on where it left off, set offsets_from = %[1]q.", p.state.Name.ValueString())
-	}
-}
-
 func (p *connectorPlan) checkDonor(ctx context.Context, donor string) {
 	ctx, cancel := context.WithTimeout(ctx, lifecycle.PlanTimeout)
 	defer cancel()
-	connector := p.cluster.Connector(donor, p.report)
+	connector := p.existing(donor)
 	p.report.check(conflictingChanges, connector.Intend(func(i *reconcile.Intent) { i.Successor = p.config.Name.ValueString() }))
 	live, offsets, err := connector.StoredOffsets(ctx, connect.FeatureReadOffsets)
 	switch {
 	case err == nil && len(offsets) == 0 && donor == p.state.Name.ValueString():
-		// The apply would find this out only after it has destroyed the connector.
 		p.report.fail("Cannot rename connector", fmt.Errorf("connector %q has committed no offsets yet", donor), "Wait until it has, or remove offsets_from.")
+	case donor == p.state.Name.ValueString():
+		p.report.warnf("Connector will be renamed", "Connector %q will be stopped, and deleted once its successor has its offsets and is healthy. "+
+			"Should that fail, it runs again.", donor)
 	case live.Info != nil:
 		p.report.warnf("Another connector will be stopped", "Connector %q will be stopped, so that this one can take over its offsets. "+
 			"It stays stopped, unless the creation fails or this apply destroys it.", donor)
@@ -74,10 +70,26 @@ func (p *connectorPlan) validateOnWorker(ctx context.Context, config map[string]
 		if finding.Key != "" {
 			at, detail = quotablePath(p.change.Next, p.passwords, finding.Key), finding.Key+": "+finding.Message
 		}
-		if finding.Incurable || p.planValidation == validationStrict {
+		switch {
+		case finding.Incurable, p.planValidation == validationStrict:
 			p.report.add(diag.SeverityError, at, "Invalid connector config", detail)
-		} else {
+		case p.deletesHealthy && !finding.Undecided:
+			p.report.add(diag.SeverityError, at, "Connector config is refused", detail+"\n\nThe apply would delete the healthy connector first. "+
+				`If something else in this apply cures this, set plan_validation = "off".`)
+		default:
 			p.report.add(diag.SeverityWarning, at, "Connector config may be refused", detail+"\n\nThe apply will fail unless something cures this first.")
+		}
+	}
+	p.refuseTypos(validation.Typos)
+}
+
+// refuseTypos spares the keys that the connector has already, so that no upgrade or repair is blocked.
+func (p *connectorPlan) refuseTypos(typos []connectorconfig.Typo) {
+	allowed := elementStrings(p.config.AllowUnknownKeys.Elements())
+	for _, typo := range typos {
+		if _, isLive := p.Live[typo.Key]; !isLive && !connectorconfig.MatchesAny(allowed, typo.Key) && !p.config.AllowUnknownKeys.IsUnknown() {
+			p.report.add(diag.SeverityError, quotablePath(p.change.Next, p.passwords, typo.Key), "Misspelt config key",
+				fmt.Sprintf("No plugin declares %q, and Connect would ignore it; did you mean %q?\n\nIf it is right as it is, add it to allow_unknown_keys.", typo.Key, typo.Meant))
 		}
 	}
 }

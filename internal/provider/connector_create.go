@@ -24,15 +24,15 @@ func notProven(err error) string {
 	return "Connector was not seen healthy"
 }
 
-func (m connectorModel) creation(wait reconcile.Wait, diags *diag.Diagnostics) lifecycle.Creation {
-	d := m.declaration(wait)
+func (m connectorModel) creation(s *session, diags *diag.Diagnostics) lifecycle.Creation {
+	d := m.declaration(s)
 	return lifecycle.Creation{Declaration: d.Config, State: d.State, Wait: d.Wait, Seed: m.seed(diags), OffsetsFrom: m.OffsetsFrom.ValueString()}
 }
 
 func (r *connectorResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
 	r.created.Store(true)
 	plan := decodeConnector(ctx, req.Plan.Raw, &resp.Diagnostics)
-	creation := plan.withWriteOnly(ctx, req.Config, &resp.Diagnostics).creation(r.wait, &resp.Diagnostics)
+	creation := plan.withWriteOnly(ctx, req.Config, &resp.Diagnostics).creation(r.session, &resp.Diagnostics)
 	report := r.online(plan.Name.ValueString(), &resp.Diagnostics)
 	ctx, cancel := withTimeout(ctx, plan.Timeouts.Create, &resp.Diagnostics)
 	defer cancel()
@@ -40,20 +40,21 @@ func (r *connectorResource) Create(ctx context.Context, req resource.CreateReque
 		return
 	}
 
-	info, err := report.connector().Create(ctx, creation)
-	if info != nil {
-		plan.Type, plan.AppliedAt = types.StringValue(info.Type), now()
+	created, err := report.connector().Create(ctx, creation)
+	if created != nil {
+		plan.Type, plan.AppliedAt = types.StringValue(created.Type), now()
 		resp.Diagnostics.Append(resp.State.Set(ctx, plan)...)
 		resp.Diagnostics.Append(resp.Identity.Set(ctx, connectorIdentity{plan.Name})...)
-		savePrivate(ctx, resp.Private, reconcile.Record{WriteOnlyKeys: connectorconfig.Keys(creation.Declaration.WriteOnly)}, &resp.Diagnostics)
+		savePrivate(ctx, resp.Private, reconcile.Record{WriteOnlyKeys: connectorconfig.Keys(creation.Declaration.WriteOnly), Masking: created.Masking}, &resp.Diagnostics)
 	}
 	switch {
 	case err == nil:
-	case info != nil:
+	case created != nil:
 		report.fail(notProven(err), err, "The next apply replaces it and keeps its offsets. To accept it as it is, set wait_for_healthy = false.")
 	case errors.Is(err, connect.ErrAlreadyExists):
 		report.fail("Connector already exists", errors.New("the name is taken, and that connector was left as it is"),
 			"To manage it here, import it:\n\n"+importBlock(report.name),
+			"If an apply was killed while it created the connector, delete that and apply again, which keeps its offsets. An import would not check its health.",
 			"If this resource already manages it and is being replaced, run terraform untaint on it, or remove create_before_destroy: two connectors cannot share a name.")
 	case errors.Is(err, connect.ErrOutcomeUnknown):
 		report.fail("Cannot tell whether the connector was created", err, "If the next apply finds that it exists, import it:\n\n"+importBlock(report.name))

@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-kafka-connect/internal/connectorconfig"
+	"terraform-provider-kafka-connect/internal/reconcile"
 )
 
 type connectorDataSource struct{ dataSourceBase }
@@ -18,6 +19,7 @@ type connectorDataModel struct {
 	readTimeouts
 	Name          types.String `tfsdk:"name"`
 	IncludeConfig types.Bool   `tfsdk:"include_config"`
+	MinTasks      types.Int64  `tfsdk:"min_tasks"`
 
 	summaryModel
 	ActiveTopics []string          `tfsdk:"active_topics"`
@@ -29,6 +31,7 @@ func (*connectorDataSource) Schema(ctx context.Context, _ datasource.SchemaReque
 	attributes := map[string]schema.Attribute{
 		"name":           schema.StringAttribute{Required: true, Validators: validName, MarkdownDescription: "Name of the connector, which must exist."},
 		"include_config": schema.BoolAttribute{Optional: true, MarkdownDescription: "Whether to fill `config`. Default: `false`."},
+		"min_tasks":      schema.Int64Attribute{Optional: true, Validators: validCount, MarkdownDescription: minTasksDescription},
 		"active_topics":  computedStrings("Topics that the connector has read or written, sorted. Empty if the worker does not track them."),
 		"secret_keys":    computedStrings("Keys of the config that hold a secret or a masked value, sorted."),
 		"config": schema.MapAttribute{
@@ -64,7 +67,7 @@ func (m *connectorDataModel) fill(ctx context.Context, report *reporter) error {
 		passwords[key] = passwords[key] || report.redactor.Knows(value)
 	}
 	observed := connectorconfig.Declaration{}.Observe(live.Info.Config, passwords)
-	m.summaryModel = summarize(report.connector().Describe(ctx, live))
+	m.summaryModel = summarize(report.connector().DescribeBy(ctx, live, reconcile.Wait{MinTasks: knownInt(m.MinTasks)}))
 	m.ActiveTopics, m.SecretKeys, m.Config = nonNil(slices.Sorted(slices.Values(topics))), nonNil(observed.Withheld), map[string]string{}
 	if m.IncludeConfig.ValueBool() {
 		m.Config = observed.Plain

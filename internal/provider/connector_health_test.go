@@ -60,7 +60,7 @@ func TestAccHealth_taskFailsLateAfterUpdate(t *testing.T) {
 	s := newLoneScenario(t)
 	s.configure(source("a", nil)).apply()
 
-	s.configure(source("a", taskFails.with(keys{"task.start.delay.ms": "15000"})))
+	s.configure(source("a", taskFails.with(keys{"task.start.delay.ms": "15000"}), keep))
 	s.applyFails().says(rootCause, "The update is stored")
 	s.applyFails().says(rootCause).wrote("POST a/restart")
 }
@@ -70,7 +70,7 @@ func TestAccHealth_redUpdate(t *testing.T) {
 		s.configure(source("a", nil)).apply()
 
 		s.put("broken", "")
-		s.configure(source("a", s.failsWhileBroken())).applyFails().says(rootCause, "wait_for_healthy = false")
+		s.configure(source("a", s.failsWhileBroken(), keep)).applyFails().says(rootCause, "wait_for_healthy = false")
 		equal(t, "status in state", s.instances("a")[0].Status, "")
 		s.applyFails().says("Its last update did not end healthy", rootCause).wrote("POST a/restart")
 
@@ -79,7 +79,7 @@ func TestAccHealth_redUpdate(t *testing.T) {
 		s.isNow("a", "RUNNING RUNNING")
 		s.plan(noChanges).quietly()
 
-		s.configure(source("a", taskFails)).applyFails()
+		s.configure(source("a", taskFails, keep)).applyFails()
 		s.configure(source("a", taskFails, "wait_for_healthy = false")).apply().wrote()
 		s.plan(noChanges).says("Connector has failed", rootCause)
 
@@ -91,7 +91,7 @@ func TestAccHealth_redUpdate(t *testing.T) {
 func TestAccHealth_connectorFailsWhileOldTasksRun(t *testing.T) {
 	s := newScenario(t)
 	s.configure(source("a", nil)).apply()
-	s.configure(source("a", connectorFails)).applyFails().says(`Connector "ID-a" failed on worker`, rootCause)
+	s.configure(source("a", connectorFails, keep)).applyFails().says(`Connector "ID-a" failed on worker`, rootCause)
 	s.isNow("a", "FAILED RUNNING")
 	s.applyFails().says(rootCause)
 
@@ -105,21 +105,13 @@ func TestAccHealth_connectorFailsWhileOldTasksRun(t *testing.T) {
 	s.isNow("a", "RUNNING RUNNING")
 }
 
-func TestAccHealth_noTasksIsFine(t *testing.T) {
-	inBothModes(t, func(_ *testing.T, s *scenario) {
-		s.configure(source("a", keys{"task.configs": "none"})).apply().quietly()
-		s.isNow("a", "RUNNING")
-		s.plan(noChanges).quietly()
-	})
-}
-
 func TestAccHealth_tasksLostOnResume(t *testing.T) {
-	s := newScenario(t)
-	needKafka(t, "3.5")
+	slowSuite(t)
+	s := scenarioOn(t, env.Connect)
 	s.configure(source("a", nil)).apply()
 	s.configure(source("a", nil, `state = "paused"`)).apply()
-	s.configure(source("a", keys{"task.configs": "none"}, `state = "running"`)).applyFails().says("had tasks before it was resumed")
-	s.applyFails().says("had tasks before it was resumed")
+	s.configure(source("a", keys{"task.configs": "none"}, `state = "running"`, keep)).applyFails().says("has 0 tasks")
+	s.applyFails().says("has 0 tasks")
 }
 
 func TestAccHealth_flapAtStart(t *testing.T) {

@@ -29,9 +29,13 @@ type connectorModel struct {
 	ConfigWO              types.Map      `tfsdk:"config_wo"`
 	ConfigWOVersion       types.Int64    `tfsdk:"config_wo_version"`
 	IgnoreConfigKeys      types.Set      `tfsdk:"ignore_config_keys"`
+	AllowUnknownKeys      types.Set      `tfsdk:"allow_unknown_keys"`
 	State                 types.String   `tfsdk:"state"`
 	WaitForHealthy        types.Bool     `tfsdk:"wait_for_healthy"`
 	SettleTime            types.String   `tfsdk:"settle_time"`
+	MinTasks              types.Int64    `tfsdk:"min_tasks"`
+	WaitForProgress       types.Bool     `tfsdk:"wait_for_progress"`
+	OnUnhealthy           types.String   `tfsdk:"on_unhealthy"`
 	RestartTriggers       types.Map      `tfsdk:"restart_triggers"`
 	AutoRestart           types.Object   `tfsdk:"auto_restart"`
 	InitialOffsets        types.Object   `tfsdk:"initial_offsets"`
@@ -39,10 +43,11 @@ type connectorModel struct {
 	ResetOffsetsOnDestroy types.Bool     `tfsdk:"reset_offsets_on_destroy"`
 	Timeouts              timeouts.Value `tfsdk:"timeouts"`
 
-	ID          types.String `tfsdk:"id"`
-	Type        types.String `tfsdk:"type"`
-	AppliedAt   types.String `tfsdk:"applied_at"`
-	LastRestart types.Object `tfsdk:"last_restart"`
+	ID                types.String `tfsdk:"id"`
+	Type              types.String `tfsdk:"type"`
+	AppliedAt         types.String `tfsdk:"applied_at"`
+	ChangedSecretKeys types.Set    `tfsdk:"changed_secret_keys"`
+	LastRestart       types.Object `tfsdk:"last_restart"`
 
 	// decoded holds the attributes by name, as Terraform sent them.
 	decoded map[string]attr.Value
@@ -94,9 +99,10 @@ func (m connectorModel) config() connectorconfig.Declaration {
 }
 
 // declaration fills in the provider's defaults.
-func (m connectorModel) declaration(wait reconcile.Wait) reconcile.Declaration {
-	d := reconcile.Declaration{Config: m.config(), State: stateOf(m.State), Wait: wait, Triggers: knownStrings(m.RestartTriggers)}
-	d.Wait.Settle = durationOr(m.SettleTime, wait.Settle)
+func (m connectorModel) declaration(s *session) reconcile.Declaration {
+	d := reconcile.Declaration{Config: m.config(), State: stateOf(m.State), Wait: s.waitFor(m.MinTasks), Triggers: knownStrings(m.RestartTriggers)}
+	d.Wait.Settle, d.Wait.Progress = durationOr(m.SettleTime, d.Wait.Settle), m.WaitForProgress.ValueBool()
+	d.RollsBack = cmp.Or(m.OnUnhealthy.ValueString(), s.onUnhealthy) == onUnhealthyRollback
 	if !m.WaitForHealthy.IsNull() {
 		d.Wait.Enabled = m.WaitForHealthy.IsUnknown() || m.WaitForHealthy.ValueBool()
 	}
@@ -133,5 +139,5 @@ func sameSettings(a, b connectorModel) bool {
 }
 
 func (s *session) stored(ctx context.Context, state connectorModel, private privateData, diags *diag.Diagnostics) reconcile.Stored {
-	return reconcile.Stored{Declaration: state.declaration(s.wait), Record: loadPrivate[reconcile.Record](ctx, private, diags)}
+	return reconcile.Stored{Declaration: state.declaration(s), Record: loadPrivate[reconcile.Record](ctx, private, diags)}
 }

@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-kafka-connect/internal/connectorconfig"
+	"terraform-provider-kafka-connect/internal/lifecycle"
 	"terraform-provider-kafka-connect/internal/reconcile"
 )
 
@@ -39,7 +41,10 @@ func (r *connectorResource) ModifyPlan(ctx context.Context, req resource.ModifyP
 		stored.Record = reconcile.Record{} // a replacement is handed the old object's
 	}
 	p := planConnector(ctx, config, state, stored, report)
-	if !exists || !config.Name.Equal(state.Name) {
+	if exists && r.offline == nil {
+		report.connector().Remember(stored)
+	}
+	if !exists || (!config.Name.Equal(state.Name) && !config.OffsetsFrom.Equal(state.Name)) {
 		resp.Diagnostics.Append(resp.Plan.Set(ctx, p.creation(ctx, exists))...)
 	} else if d := p.decide(ctx); d.Updates {
 		resp.Diagnostics.Append(resp.Plan.Set(ctx, p.update(ctx, d))...)
@@ -58,18 +63,28 @@ type connectorPlan struct {
 	change        connectorconfig.Change
 	// passwords is filled if the worker is asked to validate.
 	passwords connectorconfig.PasswordKeys
+	// deletesHealthy is set for the replacement of a connector that works.
+	deletesHealthy bool
 }
 
 func planConnector(ctx context.Context, config, state connectorModel, stored reconcile.Stored, report *reporter) *connectorPlan {
 	p := &connectorPlan{session: report.session, report: report, config: config, state: state}
-	p.Plan = reconcile.Plan{Stored: stored, Next: config.declaration(p.wait), SettingsEdited: !sameSettings(config, state), Unknown: reconcile.Unknown{
+	p.Plan = reconcile.Plan{Stored: stored, Next: config.declaration(p.session), SettingsEdited: !sameSettings(config, state), Unknown: reconcile.Unknown{
 		Config:        !fullyKnown(ctx, config.Name, config.Config, config.ConfigSensitive, config.ConfigWO, config.IgnoreConfigKeys),
 		WriteOnlyKeys: config.ConfigWO.IsUnknown(), WriteOnlyValues: !fullyKnown(ctx, config.ConfigWO), AutoRestart: !fullyKnown(ctx, config.AutoRestart),
 	}}
+	p.Unknown.Secrets = p.Unknown.Config && !p.secretsAreKnown(ctx) || config.ConfigWOVersion.IsUnknown()
 	p.change = stored.ChangeTo(p.Next)
 	p.ConfigEdited = !p.sameMap(ctx, config.Config, state.Config) || !p.sameMap(ctx, config.ConfigSensitive, state.ConfigSensitive)
 	report.redactor.AddDeclaration(p.Next.Config)
 	return p
+}
+
+// secretsAreKnown allows for unknown plain values, unless a key moves there from one of the secret maps.
+func (p *connectorPlan) secretsAreKnown(ctx context.Context) bool {
+	wasSecret := func(key string) bool { return slices.Contains(p.Stored.SecretKeys(), key) }
+	return fullyKnown(ctx, p.config.ConfigSensitive, p.config.ConfigWO, p.config.IgnoreConfigKeys) &&
+		!p.config.Config.IsUnknown() && !slices.ContainsFunc(connectorconfig.Keys(p.Next.Config.Plain), wasSecret)
 }
 
 // sameMap reports whether the prior map can stand for the configured one.
@@ -101,17 +116,26 @@ func (p *connectorPlan) decide(ctx context.Context) reconcile.Decision {
 	return p.Decide()
 }
 
+// existing returns the connector that is there now, whose name the plan may change.
+func (p *connectorPlan) existing(name string) *lifecycle.Connector {
+	if name == p.report.name {
+		return p.report.connector()
+	}
+	return p.report.connector().Other(name)
+}
+
 // pendingWrite fills Live from the list that the refresh used, and works out what an update would send.
 func (p *connectorPlan) pendingWrite(ctx context.Context) connectorconfig.Write {
 	ctx, cancel := withTimeout(ctx, p.state.Timeouts.Read, p.report.diags)
 	defer cancel()
-	live, err := p.report.connector().Cached(ctx)
+	live, err := p.existing(p.state.Name.ValueString()).Cached(ctx)
 	if err != nil {
 		p.report.failRefresh(err)
 		return connectorconfig.Write{}
 	}
 	p.Live = live.Info.Config
 	write, err := p.change.Against(p.Live)
+	p.report.check("Cannot compare config_wo", p.change.CheckComparable(p.Live))
 	if err != nil && !p.Unknown.Config {
 		p.report.fail("Cannot update connector", err)
 		return connectorconfig.Write{}
@@ -123,7 +147,7 @@ func (p *connectorPlan) pendingWrite(ctx context.Context) connectorconfig.Write 
 func (p *connectorPlan) applying() connectorModel {
 	plan := p.config
 	plan.ID, plan.Type, plan.AppliedAt = plan.Name, types.StringUnknown(), types.StringUnknown()
-	plan.LastRestart = types.ObjectNull(lastRestartType)
+	plan.LastRestart, plan.ChangedSecretKeys = types.ObjectNull(lastRestartType), stringSet(nil)
 	plan.ConfigWO = types.MapNull(types.StringType)
 	// State never holds a null map, because a later {} could not be planned as one.
 	for _, m := range []*types.Map{&plan.Config, &plan.ConfigSensitive} {
@@ -136,8 +160,9 @@ func (p *connectorPlan) applying() connectorModel {
 
 func (p *connectorPlan) creation(ctx context.Context, renamed bool) connectorModel {
 	if renamed {
-		p.checkRename()
+		p.warnOfFreshStart()
 	}
+	p.checkReplacement(ctx, renamed)
 	if p.offline == nil {
 		p.checkCreation(ctx)
 	}
@@ -159,6 +184,10 @@ func (p *connectorPlan) update(ctx context.Context, d reconcile.Decision) connec
 	}
 	if p.offline == nil {
 		p.checkUpdate(ctx, d.Rewrites)
+	}
+	plan.ChangedSecretKeys = types.SetUnknown(types.StringType)
+	if keys, known := p.ChangedSecrets(); known {
+		plan.ChangedSecretKeys = stringSet(keys)
 	}
 	return plan
 }

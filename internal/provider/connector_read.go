@@ -69,6 +69,8 @@ func (s *session) readConnector(ctx context.Context, m connectorModel, state *tf
 	}
 	if reconcile.HasFailure(live) {
 		report.Warn(stored.FailureWarning(connector.Describe(ctx, live).Failures()))
+	} else if summary, detail := stored.TaskWarning(live); summary != "" {
+		report.Warn(summary, detail)
 	}
 	savePrivate(ctx, private, stored.Record, diags)
 	if m.adopt(stored.Declaration, live.Info.Type) {
@@ -84,6 +86,9 @@ func (m *connectorModel) adopt(found reconcile.Declaration, connectorType string
 		if target.IsNull() || !maps.Equal(knownStrings(*target), values) {
 			*target, changed = stringMap(values), true
 		}
+	}
+	if len(m.ChangedSecretKeys.Elements()) > 0 { // or the next rotation of the same keys would show no difference
+		m.ChangedSecretKeys, changed = stringSet(nil), true
 	}
 	if found.State != stateOf(m.State) {
 		m.State, changed = types.StringValue(stateText(found.State)), true

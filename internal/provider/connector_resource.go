@@ -7,7 +7,7 @@ import (
 	"terraform-provider-kafka-connect/internal/reconcile"
 
 	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
-	"github.com/hashicorp/terraform-plugin-framework-validators/setvalidator"
+	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/identityschema"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
@@ -30,7 +30,24 @@ var (
 	_ resource.ResourceWithValidateConfig = (*connectorResource)(nil)
 )
 
+const minTasksDescription = "The fewest tasks with which a running connector counts as healthy. " +
+	"Default: `1`, but `0` for MirrorMaker's connectors, which have none while they have no work."
+
 type connectorResource struct{ resourceBase }
+
+func (r *connectorResource) Metadata(ctx context.Context, req resource.MetadataRequest, resp *resource.MetadataResponse) {
+	r.resourceBase.Metadata(ctx, req, resp)
+	resp.ResourceBehavior.MutableIdentity = true // a rename with offsets_from is an update
+}
+
+func replacesUnlessOffsetsFollow() planmodifier.String {
+	const description = "A change replaces the connector, unless offsets_from is its old name."
+	return stringplanmodifier.RequiresReplaceIf(func(ctx context.Context, req planmodifier.StringRequest, resp *stringplanmodifier.RequiresReplaceIfFuncResponse) {
+		var donor types.String
+		resp.Diagnostics.Append(req.Config.GetAttribute(ctx, path.Root("offsets_from"), &donor)...)
+		resp.RequiresReplace = !donor.Equal(req.StateValue)
+	}, description, description)
+}
 
 func (*connectorResource) IdentitySchema(_ context.Context, _ resource.IdentitySchemaRequest, resp *resource.IdentitySchemaResponse) {
 	resp.IdentitySchema = identityschema.Schema{Attributes: map[string]identityschema.Attribute{
@@ -44,9 +61,9 @@ func (*connectorResource) Schema(ctx context.Context, _ resource.SchemaRequest, 
 		MarkdownDescription: "A connector. An apply succeeds only once it and its tasks are in the state asked for, on the config just written.",
 		Attributes: map[string]schema.Attribute{
 			"name": schema.StringAttribute{
-				Required: true, Validators: validName, PlanModifiers: []planmodifier.String{stringplanmodifier.RequiresReplace()},
+				Required: true, Validators: validName, PlanModifiers: []planmodifier.String{replacesUnlessOffsetsFollow()},
 				MarkdownDescription: "Name of the connector, without `/ \\ % ; { }` or outer white space. " +
-					"A change replaces the connector, and its offsets stay with the old name unless `offsets_from` is set.",
+					"With the old name in `offsets_from`, a change is an update that keeps the offsets. Otherwise it replaces the connector, which starts afresh.",
 			},
 			// Both maps are Computed only so that an equivalent prior map can be planned.
 			"config": schema.MapAttribute{
@@ -66,12 +83,16 @@ func (*connectorResource) Schema(ctx context.Context, _ resource.SchemaRequest, 
 			"config_wo_version": schema.Int64Attribute{
 				Optional: true,
 				MarkdownDescription: "If set, a change of this number plans the update, and differing `config_wo` values do not. " +
-					"For short-lived credentials, and for workers that mask values. Default: unset.",
+					"For short-lived credentials. Required on workers that mask values. Default: unset.",
 			},
 			"ignore_config_keys": schema.SetAttribute{
-				Optional: true, ElementType: types.StringType, Validators: []validator.Set{setvalidator.ValueStringsAre(validIgnored)},
+				Optional: true, ElementType: types.StringType, Validators: validKeyPatterns,
 				MarkdownDescription: "Keys, or `prefix*`, that someone else owns. They are never drift, and updates keep their live values. " +
 					"One that is also declared is sent at creation and whenever its declared value changes. Default: none.",
+			},
+			"allow_unknown_keys": schema.SetAttribute{
+				Optional: true, ElementType: types.StringType, Validators: validKeyPatterns,
+				MarkdownDescription: "Keys, or `prefix*`, that are no typos although they nearly match a key that the plugin declares. Default: none.",
 			},
 			"state": schema.StringAttribute{
 				Optional: true, Validators: validRunState,
@@ -85,6 +106,16 @@ func (*connectorResource) Schema(ctx context.Context, _ resource.SchemaRequest, 
 			"settle_time": schema.StringAttribute{
 				Optional: true, Validators: validDuration,
 				MarkdownDescription: "How long the running connector must hold steady to count as healthy. Default: the provider's.",
+			},
+			"min_tasks": schema.Int64Attribute{Optional: true, Validators: validCount, MarkdownDescription: minTasksDescription},
+			"wait_for_progress": schema.BoolAttribute{
+				Optional: true,
+				MarkdownDescription: "Whether the wait for health also needs records to move: a source has to write one, and a sink has to commit an offset or, " +
+					"with the provider's `kafka`, be caught up. For connectors with steady traffic. A sink needs Kafka 3.5. Default: `false`.",
+			},
+			"on_unhealthy": schema.StringAttribute{
+				Optional: true, Validators: validOnUnhealthy,
+				MarkdownDescription: "What follows an update that ends unhealthy: `rollback` writes the old config back, `keep` leaves the new one. Default: the provider's.",
 			},
 			"restart_triggers": schema.MapAttribute{
 				Optional: true, ElementType: types.StringType,
@@ -113,7 +144,7 @@ func (*connectorResource) Schema(ctx context.Context, _ resource.SchemaRequest, 
 			"offsets_from": schema.StringAttribute{
 				Optional: true, Validators: validName,
 				MarkdownDescription: "Name of a connector, existing or deleted, whose offsets to start from. If it exists it is stopped, and resumed should the creation fail. " +
-					"Used at creation only, for partitions that have no offset. Conflicts with `initial_offsets`. Default: none. Needs Kafka 3.7.",
+					"Used at creation, for partitions that have no offset, and at a rename, for all. Conflicts with `initial_offsets`. Default: none. Needs Kafka 3.7.",
 			},
 			"reset_offsets_on_destroy": schema.BoolAttribute{
 				Optional:            true,
@@ -124,6 +155,11 @@ func (*connectorResource) Schema(ctx context.Context, _ resource.SchemaRequest, 
 			"type": schema.StringAttribute{Computed: true, MarkdownDescription: "`source` or `sink`."},
 			"applied_at": schema.StringAttribute{
 				Computed: true, MarkdownDescription: "Time of the last create or update, in RFC 3339. Null after an import.",
+			},
+			"changed_secret_keys": schema.SetAttribute{
+				Computed: true, ElementType: types.StringType,
+				MarkdownDescription: "In the plan of an update, the keys of `config_sensitive` and `config_wo` that it changes. " +
+					"An apply that would change others writes nothing. The next refresh empties it.",
 			},
 			// As a nested attribute it would crash -generate-config-out in Terraform 1.5.
 			"last_restart": schema.ObjectAttribute{

@@ -46,6 +46,9 @@ func validateConnector(config connectorModel, diags *diag.Diagnostics) {
 				"This is the connector's own name, whose offsets it keeps anyway. Name the connector that it succeeds, or remove offsets_from.")
 		}
 	}
+	if config.WaitForProgress.ValueBool() && config.WaitForHealthy.Equal(types.BoolValue(false)) {
+		diags.AddAttributeWarning(path.Root("wait_for_progress"), "wait_for_progress has no effect", "It is part of the wait for health, and wait_for_healthy is false.")
+	}
 	config.seed(diags)
 }
 

@@ -2,7 +2,6 @@ package provider
 
 import (
 	"context"
-	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
@@ -20,6 +19,7 @@ type connectorsModel struct {
 	readTimeouts
 	filterModel
 	SettleTime types.String `tfsdk:"settle_time"`
+	MinTasks   types.Int64  `tfsdk:"min_tasks"`
 
 	Connectors           map[string]summaryModel `tfsdk:"connectors"`
 	MissingNames         []string                `tfsdk:"missing_names"`
@@ -52,7 +52,7 @@ func summaryAttributes() map[string]schema.Attribute {
 		"task_count":         computedInt("Number of tasks."),
 		"running_task_count": computedInt("Number of RUNNING tasks."),
 		"failed_task_count":  computedInt("Number of FAILED tasks."),
-		"healthy":            computedBool("Whether the connector and all its tasks are running, all paused or all stopped."),
+		"healthy":            computedBool("Whether the connector and all its tasks are running, with at least `min_tasks` of them, or all paused, or all stopped."),
 		"root_cause":         computedString("Why it is not healthy, in one line and redacted. Empty if it is."),
 	}
 }
@@ -89,6 +89,7 @@ func (*connectorsDataSource) Schema(ctx context.Context, _ datasource.SchemaRequ
 				MarkdownDescription: "First wait until every match has held steady, healthy or failed, for this long. " +
 					"One that has not by the read timeout is reported as not healthy. Default: no wait.",
 			},
+			"min_tasks": schema.Int64Attribute{Optional: true, Validators: validCount, MarkdownDescription: minTasksDescription},
 
 			"connectors": schema.MapNestedAttribute{
 				Computed: true, MarkdownDescription: "The matches, by name.", NestedObject: schema.NestedAttributeObject{Attributes: summaryAttributes()},
@@ -105,11 +106,8 @@ func (d *connectorsDataSource) Read(ctx context.Context, req datasource.ReadRequ
 }
 
 func (m *connectorsModel) fill(ctx context.Context, report *reporter) error {
-	var settle *time.Duration
-	if !m.SettleTime.IsNull() {
-		settle = new(durationOr(m.SettleTime, 0))
-	}
-	fleet, err := m.selectFleet(ctx, report.session.cluster, settle)
+	wait := reconcile.Wait{Enabled: !m.SettleTime.IsNull(), Settle: durationOr(m.SettleTime, 0), MinTasks: knownInt(m.MinTasks)}
+	fleet, err := m.selectFleet(ctx, report.session.cluster, &wait)
 
 	var names []attr.Value
 	var failedConnectors, failedTasks int64

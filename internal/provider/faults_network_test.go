@@ -223,13 +223,22 @@ func TestAccFault_random(t *testing.T) {
 			s.proxy.Intercept(faultproxy.Random(seed, 0.2, faults...))
 			const size = 50
 			for _, batch := range []string{"1", "2"} {
-				s.configure(fleet(size, keys{"batch.size": batch})).apply("-parallelism=25")
+				s.configure(fleet(size, keys{"batch.size": batch, "fail.task.start": "false"})).apply("-parallelism=25")
 				s.stateEqualsCluster()
 				for i := range size {
 					equal(t, "batch.size", s.config(strconv.Itoa(i))["batch.size"], batch)
 					s.isNow(strconv.Itoa(i), "RUNNING RUNNING")
 				}
 				s.plan(noChanges)
+			}
+			// The faults now hit rollbacks too.
+			const bad = 5
+			s.configure(fleet(size, keys{"batch.size": "2", "fail.task.start": fmt.Sprintf("${count.index < %d}", bad)}))
+			equal(t, "rollbacks", strings.Count(s.applyFails("-parallelism=25").text(), runsAgain), bad)
+			s.stateEqualsCluster()
+			for i := range bad {
+				equal(t, "fail.task.start", s.config(strconv.Itoa(i))["fail.task.start"], "false")
+				s.isNow(strconv.Itoa(i), "RUNNING RUNNING")
 			}
 			s.destroy("-parallelism=25")
 			s.stateEqualsCluster()

@@ -4,12 +4,12 @@ import (
 	"context"
 	"maps"
 	"regexp"
-	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-kafka-connect/internal/lifecycle"
+	"terraform-provider-kafka-connect/internal/reconcile"
 )
 
 // withFilters adds the arguments of filterModel that attributes lacks.
@@ -35,7 +35,7 @@ type filterModel struct {
 	FailedOnly types.Bool   `tfsdk:"failed_only"`
 }
 
-func (m filterModel) selectFleet(ctx context.Context, cluster *lifecycle.Cluster, settle *time.Duration) (_ lifecycle.Fleet, err error) {
+func (m filterModel) selectFleet(ctx context.Context, cluster *lifecycle.Cluster, wait *reconcile.Wait) (_ lifecycle.Fleet, err error) {
 	filter := lifecycle.Filter{Type: m.Type.ValueString(), Class: m.Class.ValueString(), State: stateOf(m.State), FailedOnly: m.FailedOnly.ValueBool()}
 	if !m.Names.IsNull() {
 		filter.Names = map[string]bool{}
@@ -46,5 +46,5 @@ func (m filterModel) selectFleet(ctx context.Context, cluster *lifecycle.Cluster
 	if filter.NameRegex, err = regexp.Compile(m.NameRegex.ValueString()); err != nil {
 		return lifecycle.Fleet{}, err
 	}
-	return cluster.Select(ctx, filter, settle)
+	return cluster.Select(ctx, filter, wait)
 }

@@ -302,18 +302,28 @@ func (r result) quietly() result {
 }
 
 // writes lists the requests that change the cluster, as "PUT a/config", with retries folded.
-// A repeat is a retry only if the attempt before it did not succeed.
+// A repeat is a retry only if the attempt before it did not succeed. Restarts that a proof may
+// or may not need are left out: one after a config write, and forwarded ones after any other.
 func (r result) writes() []string {
 	var writes []string
-	failed := map[string]bool{}
+	failed, last := map[string]bool{}, map[string]string{}
 	for _, request := range r.requests {
 		if request.Method == http.MethodGet || strings.HasSuffix(request.Path, "/validate") {
 			continue
 		}
 		path := strings.TrimPrefix(strings.TrimPrefix(request.Path, "/connectors"), "/"+r.s.id+"-")
 		write := strings.TrimSpace(request.Method + " " + path)
-		if !failed[write+request.Body] {
-			writes = append(writes, write)
+		label, route, _ := strings.Cut(path, "/")
+		if route == "restart" && strings.Contains(request.Query, "true") {
+			route = "flagged"
+		}
+		switch {
+		case failed[write+request.Body]:
+		case strings.HasSuffix(route, "restart") && last[label] == "flagged":
+		case route == "flagged" && last[label] == "config":
+			last[label] = route
+		default:
+			writes, last[label] = append(writes, write), route
 		}
 		failed[write+request.Body] = !request.Succeeded()
 	}

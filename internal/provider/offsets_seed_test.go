@@ -54,7 +54,7 @@ func TestAccSeed_rename(t *testing.T) {
 				s.configure(source("a", steadyFlow, "reset_offsets_on_destroy = true", lifecycle)).apply()
 				eventually(t, "partitions with offsets", func() int { return len(s.positions("a")) }, 1)
 				s.configure(source("a", steadyFlow, "reset_offsets_on_destroy = true", lifecycle, "name = "+nameOf("b"), "offsets_from = "+nameOf("a")))
-				renamed := s.apply().says("Another connector will be stopped").omits("Offsets stay with the old name")
+				renamed := s.apply().says("Connector will be renamed").omits("Offsets stay with the old name")
 				equal(t, "offsets were reset", slices.Contains(renamed.writes(), "DELETE a/offsets"), false)
 				s.stateEqualsCluster()
 				s.flowsWithoutGapOrDuplicate()

@@ -75,7 +75,13 @@ func (p *connectProvider) Schema(_ context.Context, _ provider.SchemaRequest, re
 			"settle_time": text("How long a running connector must hold steady to count as healthy. " +
 				"Default: `5s`, since a stock broker holds back a new sink's first record for 3 s."),
 			"plan_validation": text("How a plan treats the worker's verdict on a new or changed config. `auto` fails on what only a change to the config can cure " +
-				"and warns of the rest, `strict` fails on everything, `off` does not ask. Default: `auto`."),
+				"and warns of the rest, `strict` fails on everything, `off` does not ask, and so finds no misspelt keys either. Default: `auto`."),
+			"on_unhealthy": text("What follows an update that ends unhealthy: `rollback` writes the old config back, `keep` leaves the new one. Default: `rollback`."),
+			"max_failed_updates": schema.Int64Attribute{
+				Optional: true,
+				MarkdownDescription: "Begin only this many config updates at first, and one more at a time for each that proves healthy. " +
+					"Once this many have failed, the rest fail without a write. Default: no limit.",
+			},
 		},
 	}
 }

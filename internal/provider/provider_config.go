@@ -26,6 +26,12 @@ const (
 	validationOff    = "off"
 )
 
+// Values of on_unhealthy.
+const (
+	onUnhealthyRollback = "rollback"
+	onUnhealthyKeep     = "keep"
+)
+
 var defaultWait = reconcile.Wait{Enabled: true, Settle: 5 * time.Second}
 
 type providerModel struct {
@@ -49,6 +55,8 @@ type providerModel struct {
 	WaitForHealthy    types.Bool   `tfsdk:"wait_for_healthy"`
 	SettleTime        types.String `tfsdk:"settle_time"`
 	PlanValidation    types.String `tfsdk:"plan_validation"`
+	OnUnhealthy       types.String `tfsdk:"on_unhealthy"`
+	MaxFailedUpdates  types.Int64  `tfsdk:"max_failed_updates"`
 }
 
 // open checks the arguments, and that nothing lasting bars the way to the cluster.
@@ -72,7 +80,12 @@ func (m providerModel) open(ctx context.Context, userAgent string, diags *diag.D
 			Settle:  args.duration("settle_time", m.SettleTime, defaultWait.Settle),
 		},
 		planValidation: cmp.Or(setting("plan_validation", m.PlanValidation), validationAuto),
+		onUnhealthy:    cmp.Or(setting("on_unhealthy", m.OnUnhealthy), onUnhealthyRollback),
 	}
+	if err := checkOnUnhealthy(s.onUnhealthy); err != nil {
+		args.reject("on_unhealthy", err.Error())
+	}
+	maxFailedUpdates := args.positive("max_failed_updates", m.MaxFailedUpdates)
 	if v := s.planValidation; v != validationAuto && v != validationStrict && v != validationOff {
 		args.reject("plan_validation", `it must be "auto", "strict" or "off"`)
 	}
@@ -85,6 +98,9 @@ func (m providerModel) open(ctx context.Context, userAgent string, diags *diag.D
 	s.cluster = lifecycle.NewCluster(connect.New(config), args.secrets)
 	if brokers != nil {
 		s.cluster.ViewKafka(*brokers)
+	}
+	if maxFailedUpdates > 0 {
+		s.cluster.LimitFailedUpdates(maxFailedUpdates)
 	}
 	// One error here spares the user the same one for every resource.
 	if err := s.cluster.Open(ctx); err != nil {
@@ -136,6 +152,21 @@ func (a *arguments) flag(name string, value types.Bool, fallback bool) bool {
 	parsed, err := strconv.ParseBool(text)
 	if err != nil {
 		a.reject(name, "it must be true or false")
+	}
+	return parsed
+}
+
+// positive returns 0 if the argument is unset.
+func (a *arguments) positive(name string, value types.Int64) int {
+	text := os.Getenv(variable(name))
+	if !value.IsNull() {
+		text = value.String()
+	} else if text == "" {
+		return 0
+	}
+	parsed, err := strconv.Atoi(text)
+	if err != nil || parsed < 1 {
+		a.reject(name, "it must be a whole number above zero")
 	}
 	return parsed
 }

@@ -19,6 +19,7 @@ type restartAction struct{ actionBase }
 
 type restartModel struct {
 	actionModel
+	MinTasks     types.Int64 `tfsdk:"min_tasks"`
 	IncludeTasks types.Bool  `tfsdk:"include_tasks"`
 	OnlyFailed   types.Bool  `tfsdk:"only_failed"`
 	TaskID       types.Int64 `tfsdk:"task_id"`
@@ -26,6 +27,7 @@ type restartModel struct {
 
 func (*restartAction) Schema(ctx context.Context, _ action.SchemaRequest, resp *action.SchemaResponse) {
 	resp.Schema = actionSchema(ctx, "Restarts a connector, its tasks, only what has failed, or one task. A paused or stopped connector stays so.", map[string]schema.Attribute{
+		"min_tasks":     schema.Int64Attribute{Optional: true, Validators: validCount, MarkdownDescription: minTasksDescription},
 		"include_tasks": schema.BoolAttribute{Optional: true, MarkdownDescription: "Restart the tasks as well as the connector. Default: `true`."},
 		"only_failed":   schema.BoolAttribute{Optional: true, MarkdownDescription: "Restart only what is FAILED. Default: `false`."},
 		"task_id": schema.Int64Attribute{
@@ -46,7 +48,7 @@ func (a *restartAction) Invoke(ctx context.Context, req action.InvokeRequest, re
 		} else if model.IncludeTasks.IsNull() {
 			restart.Scope.IncludeTasks = true
 		}
-		_, err := connector.Update(ctx, reconcile.Update{Restart: &restart, Wait: a.wait})
+		_, err := connector.Update(ctx, reconcile.Update{Restart: &restart, Wait: a.waitFor(model.MinTasks)})
 		return err
 	})
 }

@@ -101,7 +101,7 @@ func TestAccSecrets_canary(t *testing.T) {
 	}
 	useSecrets("1")
 	c.setenv("TF_LOG_PROVIDER=TRACE", "TF_LOG_SDK=TRACE", "TF_LOG_PATH="+filepath.Join(c.workspace.Dir, "trace.log"),
-		"KAFKA_CONNECT_BEARER_TOKEN=bearer-"+canaryMark)
+		"KAFKA_CONNECT_BEARER_TOKEN=bearer-"+canaryMark, "KAFKA_CONNECT_ON_UNHEALTHY=keep")
 	file := c.put("secrets", "word=resolved-"+canaryMark)
 	reference := "$${file:" + file + ":word}"
 	deploy := func(extra keys, more ...string) {
@@ -138,6 +138,14 @@ func TestAccSecrets_canary(t *testing.T) {
 			})
 		}
 	}
+
+	// A rollback handles the old secrets as well as the new.
+	c.setenv("KAFKA_CONNECT_ON_UNHEALTHY=")
+	deploy(nil)
+	c.planAndApply(0)
+	useSecrets("3")
+	deploy(taskFails.with(keys{"fail.echo.key": "innocent"}))
+	c.planAndApply(1).says(runsAgain)
 
 	deploy(nil, everyDataSource("a")...)
 	c.clean(c.destroy())

@@ -73,7 +73,7 @@ func TestAccSecrets_writeOnlyOnOldCLI(t *testing.T) {
 func TestAccSecrets_newSecretRecoversTask(t *testing.T) {
 	s := newScenario(t)
 	secret := func(fails string) *scenario {
-		return s.configure(source("a", nil, fmt.Sprintf(`config_sensitive = { "fail.task.start" = %q }`, fails)))
+		return s.configure(source("a", nil, fmt.Sprintf(`config_sensitive = { "fail.task.start" = %q }`, fails), keep))
 	}
 	secret("no").apply()
 	secret("true").applyFails()

@@ -9,6 +9,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"terraform-provider-kafka-connect/internal/lifecycle"
 	"terraform-provider-kafka-connect/internal/reconcile"
@@ -30,13 +31,20 @@ var (
 type session struct {
 	cluster *lifecycle.Cluster
 	// offline says why there is no cluster.
-	offline        error
-	wait           reconcile.Wait
-	planValidation string
+	offline                     error
+	wait                        reconcile.Wait
+	planValidation, onUnhealthy string
 
 	// refreshed is set by any Read, which only a plan does, and created by any Create.
 	refreshed, created atomic.Bool
 	messageCounts      sync.Map
+}
+
+// waitFor is the provider's default wait, for a connector with that min_tasks.
+func (s *session) waitFor(minTasks types.Int64) reconcile.Wait {
+	wait := s.wait
+	wait.MinTasks = knownInt(minTasks)
+	return wait
 }
 
 // awaitsApply reports whether the cluster cannot be asked yet, because this apply will build it.

@@ -8,7 +8,7 @@ import (
 	"terraform-provider-kafka-connect/internal/testcluster"
 )
 
-const staleWarning = "Tasks run on an old config"
+const staleWarning = "Tasks lack new keys"
 
 // staleKeys is the output "stale", read after the resource "a" is applied.
 func staleKeys(label string) string {
@@ -54,8 +54,13 @@ func TestAccStale_halfFinishedUpgrade(t *testing.T) {
 func TestAccStale_taskConfigsNotRenewed(t *testing.T) {
 	s := newScenario(t)
 	s.configure(source("a", keys{"batch.size": "1"})).apply()
-	update := s.configure(source("a", keys{"batch.size": "2", "task.configs": "throw"}), staleKeys("a")).apply()
-	update.says(staleWarning, "batch.size, task.configs", "None of the update has reached them").wrote("PUT a/config", "POST a/restart")
+	const outdated = `The tasks of connector "ID-a" still run on the old values of: batch.size`
+	stuck := source("a", keys{"batch.size": "2", "task.configs": "throw"}, keep)
+	s.configure(stuck).applyFails().says(outdated, "None of the update has reached them").wrote("PUT a/config")
+	if fullSuite() {
+		s.applyFails().says(outdated).wrote("POST a/restart")
+	}
+	s.configure(source("a", keys{"batch.size": "2", "task.configs": "throw"}, "wait_for_healthy = false"), staleKeys("a")).apply().wrote()
 	equal(t, "stale keys", s.output("stale"), `["batch.size","task.configs"]`)
 }
 

@@ -148,6 +148,10 @@ func (s *scenario) replay(dir string) {
 			delete(instance, "sensitive_attributes")
 		}
 	})
+	if plan := want.Plans["-refresh=true"]; want.States == "RUNNING" { // a warning that the old build did not have
+		plan.Warnings = append([]string{"Connector lacks tasks: " + s.name("a")}, plan.Warnings...)
+		want.Plans["-refresh=true"] = plan
+	}
 	known := s.attributeNames()
 	equal(s.t, "plans", s.summarizePlans(known), want.Plans)
 

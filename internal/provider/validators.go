@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hashicorp/terraform-plugin-framework-validators/int64validator"
+	"github.com/hashicorp/terraform-plugin-framework-validators/setvalidator"
 	"github.com/hashicorp/terraform-plugin-framework-validators/stringvalidator"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
 
@@ -14,14 +16,16 @@ import (
 )
 
 var (
-	validName     = []validator.String{stringCheck{"connector name", connect.CheckName}}
-	validDuration = []validator.String{stringCheck{"duration", checkDuration}}
-	validRegexp   = []validator.String{stringCheck{"regular expression", checkRegexp}}
-	validIgnored  = stringCheck{"key to ignore", checkIgnored}
-	validType     = []validator.String{stringvalidator.OneOf(connect.TypeSink, connect.TypeSource)}
+	validName        = []validator.String{stringCheck{"connector name", connect.CheckName}}
+	validDuration    = []validator.String{stringCheck{"duration", checkDuration}}
+	validRegexp      = []validator.String{stringCheck{"regular expression", checkRegexp}}
+	validKeyPatterns = []validator.Set{setvalidator.ValueStringsAre(stringCheck{"key or prefix", checkKeyPattern})}
+	validCount       = []validator.Int64{int64validator.AtLeast(0)}
+	validType        = []validator.String{stringvalidator.OneOf(connect.TypeSink, connect.TypeSource)}
 
-	validRunState = []validator.String{stringvalidator.OneOfCaseInsensitive("running", "paused", "stopped")}
-	validAnyState = []validator.String{stringvalidator.OneOfCaseInsensitive("running", "paused", "stopped", "failed", "restarting", "unassigned")}
+	validOnUnhealthy = []validator.String{stringCheck{"on_unhealthy", checkOnUnhealthy}}
+	validRunState    = []validator.String{stringvalidator.OneOfCaseInsensitive("running", "paused", "stopped")}
+	validAnyState    = []validator.String{stringvalidator.OneOfCaseInsensitive("running", "paused", "stopped", "failed", "restarting", "unassigned")}
 )
 
 // stringCheck makes a validator of a function.
@@ -55,9 +59,16 @@ func checkRegexp(text string) error {
 	return err
 }
 
-func checkIgnored(text string) error {
+func checkKeyPattern(text string) error {
 	if text == "" || strings.Contains(strings.TrimSuffix(text, "*"), "*") {
 		return errors.New(`it must be a key, or a prefix followed by one "*"`)
+	}
+	return nil
+}
+
+func checkOnUnhealthy(text string) error {
+	if text != onUnhealthyRollback && text != onUnhealthyKeep {
+		return errors.New(`it must be "rollback" or "keep"`)
 	}
 	return nil
 }

@@ -41,6 +41,22 @@ func elementStrings(elements []attr.Value) []string {
 	return values
 }
 
+// knownInt is nil for a null or unknown value.
+func knownInt(value types.Int64) *int {
+	if value.IsNull() || value.IsUnknown() {
+		return nil
+	}
+	return new(int(value.ValueInt64()))
+}
+
+func stringSet(values []string) types.Set {
+	elements := make([]attr.Value, len(values))
+	for i, value := range values {
+		elements[i] = types.StringValue(value)
+	}
+	return types.SetValueMust(types.StringType, elements)
+}
+
 // field returns an attribute of an object, or null if the object is null or unknown.
 func field[T attr.Value](object types.Object, name string) T {
 	value, _ := object.Attributes()[name].(T)

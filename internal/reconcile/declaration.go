@@ -16,18 +16,35 @@ type Declaration struct {
 	// WriteOnlyVersion is empty if write-only values are compared with the cluster.
 	WriteOnlyVersion string
 	// State is empty if the run state is not managed.
-	State       connect.State
-	Wait        Wait
+	State connect.State
+	Wait  Wait
+	// RollsBack is on_unhealthy.
+	RollsBack   bool
 	Triggers    map[string]string
 	AutoRestart RestartPolicy
 	// LastRestart is the time of the last attempt by AutoRestart.
 	LastRestart time.Time
 }
 
-// Wait says whether to wait for health, and how long it must hold.
+// Wait says whether to wait for health, and what counts as such.
 type Wait struct {
 	Enabled bool
 	Settle  time.Duration
+	// MinTasks is nil for the plugin's default.
+	MinTasks *int
+	// Progress asks for records to move, too.
+	Progress bool
+}
+
+// TasksNeeded is how many tasks a running connector must have.
+func (w Wait) TasksNeeded(config map[string]string) int {
+	switch {
+	case w.MinTasks != nil:
+		return *w.MinTasks
+	case connectorconfig.MayIdle(config):
+		return 0
+	}
+	return 1
 }
 
 // RestartPolicy is auto_restart. Its zero value allows no attempt.
@@ -45,7 +62,7 @@ type Stored struct {
 // config is the stored config, where write-only keys have no values.
 func (s Stored) config() connectorconfig.Declaration {
 	config := s.Config
-	config.WriteOnly = map[string]string{}
+	config.WriteOnly, config.Masking = map[string]string{}, s.Record.Masking
 	for _, key := range s.Record.WriteOnlyKeys {
 		config.WriteOnly[key] = ""
 	}

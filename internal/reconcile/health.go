@@ -25,7 +25,7 @@ type Verdict struct {
 }
 
 // Assess judges a connector and its tasks by one status.
-func Assess(live connect.Connector, want connect.State) Verdict {
+func Assess(live connect.Connector, want connect.State, wait Wait) Verdict {
 	if live.Status == nil {
 		return Verdict{Pending, "no worker has started it yet"}
 	}
@@ -50,8 +50,17 @@ func Assess(live connect.Connector, want connect.State) Verdict {
 		return Verdict{Pending, lagging}
 	case failed != "":
 		return Verdict{Broken, failed}
+	case want == connect.Running && len(live.Info.Tasks) < wait.TasksNeeded(live.Info.Config):
+		return Verdict{Broken, fmt.Sprintf("it has %d tasks", len(live.Info.Tasks))}
 	}
 	return Verdict{Condition: Healthy}
+}
+
+// MissingTasks explains a running connector that has too few tasks.
+func MissingTasks(live connect.Connector, wait Wait) string {
+	return fmt.Sprintf("Connector %q has %d tasks, and needs at least %d. Either the plugin found no work (check its topics, tables and tasks.max), "+
+		"or it failed to make task configs, or its worker cannot send them to the leader (check rest.advertised.*). The log of worker %s says which. "+
+		"If it is meant to idle, set min_tasks = %[2]d.", live.Info.Name, len(live.Info.Tasks), wait.TasksNeeded(live.Info.Config), OwnStatus(live).WorkerID)
 }
 
 // OwnStatus is the status of the connector itself, which is Unassigned if it has none.
@@ -65,6 +74,9 @@ func OwnStatus(live connect.Connector) connect.InstanceStatus {
 // Tasks returns a status for each task that exists, in order. Statuses of
 // removed tasks linger, and a new task has none at first.
 func Tasks(live connect.Connector) []connect.TaskStatus {
+	if live.Info == nil {
+		return nil
+	}
 	reported := map[int]connect.InstanceStatus{}
 	if live.Status != nil {
 		for _, task := range live.Status.Tasks {

@@ -1,6 +1,7 @@
 package reconcile
 
 import (
+	"fmt"
 	"slices"
 	"testing"
 
@@ -20,7 +21,9 @@ func TestAssess(t *testing.T) {
 	}{
 		"not listed":                  {connect.Connector{}, running, Verdict{Pending, "no worker has started it yet"}},
 		"running":                     {showing(running, running, running), running, Verdict{Healthy, ""}},
-		"no tasks":                    {showing(running), running, Verdict{Healthy, ""}},
+		"no tasks":                    {showing(running), running, Verdict{Broken, "it has 0 tasks"}},
+		"no tasks, but paused":        {showing(paused), paused, Verdict{Healthy, ""}},
+		"known to idle":               {with(showing(running), keys{"connector.class": "MirrorCheckpoint"}), running, Verdict{Healthy, ""}},
 		"a removed task failed":       {lingering, running, Verdict{Healthy, ""}},
 		"a new task has no status":    {unreported, running, Verdict{Pending, "task 1 is UNASSIGNED"}},
 		"not yet resumed":             {showing(paused, failed), running, Verdict{Pending, "the connector is PAUSED"}},
@@ -34,7 +37,7 @@ func TestAssess(t *testing.T) {
 		"stopped with a task left":    {showing(stopped, failed), stopped, Verdict{Pending, "task 0 is FAILED"}},
 	}
 	for name, test := range tests {
-		if got := Assess(test.live, test.want); got != test.verdict {
+		if got := Assess(test.live, test.want, Wait{}); got != test.verdict {
 			t.Errorf("%s: got %+v, want %+v", name, got, test.verdict)
 		}
 	}
@@ -50,4 +53,11 @@ func TestTasksFollowTheStoredList(t *testing.T) {
 	if HasFailure(live) {
 		t.Error("the status of a removed task counts as a failure")
 	}
+}
+
+func TestMinTasks(t *testing.T) {
+	for minTasks, want := range []Condition{Healthy, Healthy, Broken} {
+		expect(t, fmt.Sprint("one task of ", minTasks), Assess(showing(running, running), running, Wait{MinTasks: &minTasks}).Condition, want)
+	}
+	expect(t, "allowed to idle", Assess(showing(running), running, Wait{MinTasks: new(0)}).Condition, Healthy)
 }

@@ -22,6 +22,8 @@ type Plan struct {
 type Unknown struct {
 	// Config is anything that goes into the connector's config.
 	Config, WriteOnlyKeys, WriteOnlyValues, AutoRestart bool
+	// Secrets is anything that decides which secret keys change.
+	Secrets bool
 }
 
 // Decision is what to do about a connector that exists.
@@ -43,11 +45,11 @@ func (p Plan) changesIgnored() bool {
 // Decide says whether to plan an update, and why.
 func (p Plan) Decide() Decision {
 	d, change := Decision{Reasons: p.hiddenChanges()}, p.Stored.ChangeTo(p.Next)
-	d.Rewrites = len(d.Reasons) > 0 || change.Rotated || p.ConfigEdited
+	d.Rewrites = len(d.Reasons) > 0 || change.Rotated || change.Renames() || p.ConfigEdited
 	switch {
 	case p.Stored.Record.Proof != Proven && p.Next.Wait.Enabled:
 		if !d.Rewrites {
-			d.Reasons = append(d.Reasons, "Its last update did not end healthy. It will be restarted and checked again; "+
+			d.Reasons = append(d.Reasons, "Its last update did not end healthy, or was made elsewhere. It will be checked again, with a restart if it runs; "+
 				"set wait_for_healthy = false to stop that.")
 		}
 	case p.Unknown.AutoRestart:
@@ -59,6 +61,16 @@ func (p Plan) Decide() Decision {
 	}
 	d.Updates = d.Rewrites || len(d.Reasons) > 0 || p.SettingsEdited
 	return d
+}
+
+// ChangedSecrets returns the sensitive and write-only keys that the update changes, if that is known yet.
+func (p Plan) ChangedSecrets() (keys []string, known bool) {
+	change := p.Stored.ChangeTo(p.Next)
+	if p.Unknown.Secrets || (len(p.Next.Config.WriteOnly) > 0 && p.Live == nil) {
+		return nil, false
+	}
+	write, _ := change.Against(p.Live) // the caller reports a write that cannot be made
+	return change.ChangedSecrets(write), true
 }
 
 // hiddenChanges gives the reasons to write the config that a plan's diff cannot show.

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"terraform-provider-kafka-connect/internal/connectorconfig"
 )
 
 // The page is the table of this test: each of its cells is a rule.
@@ -33,10 +35,11 @@ func TestTransitionsAreThoseOfTheManual(t *testing.T) {
 
 func TestRecordOpensAsItWasStored(t *testing.T) {
 	for text, want := range map[string]Record{
-		`{}`:                                  {},
-		`{"unproven":true}`:                   {Proof: Unproven},
-		`{"unproven":true,"old_status":true}`: {Proof: OldStatus},
-		`{"unproven":true,"lost_tasks":true}`: {Proof: LostTasks},
+		`{"masking":{},"outdated_keys":["a"]}`: {Masking: &connectorconfig.Masking{}, OutdatedKeys: []string{"a"}},
+		`{}`:                                   {},
+		`{"unproven":true}`:                    {Proof: Unproven},
+		`{"unproven":true,"old_status":true}`:  {Proof: OldStatus},
+		`{"unproven":true,"lost_tasks":true}`:  {Proof: Unproven},
 		`{"write_only_keys":["a"],"imported":true,"held_keys":["b"],"stray_keys":["c"],"failed_at":"2027-01-04T12:00:00Z","restart_attempts":2,"destroying":true}`: {
 			WriteOnlyKeys: []string{"a"}, Imported: true, HeldKeys: []string{"b"}, StrayKeys: []string{"c"},
 			FailedAt: time.Date(2027, 1, 4, 12, 0, 0, 0, time.UTC), RestartAttempts: 2, Destroying: true,

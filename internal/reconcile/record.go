@@ -3,6 +3,8 @@ package reconcile
 import (
 	"encoding/json"
 	"time"
+
+	"terraform-provider-kafka-connect/internal/connectorconfig"
 )
 
 // Record is a connector's private state. It is stored unencrypted, so it holds key names, never values or digests.
@@ -14,7 +16,11 @@ type Record struct {
 	HeldKeys  []string `json:"held_keys,omitempty"`
 	StrayKeys []string `json:"stray_keys,omitempty"`
 
+	Masking *connectorconfig.Masking `json:"masking,omitempty"`
+
 	Proof Proof `json:"proof,omitempty"`
+	// OutdatedKeys are those whose old values the tasks still had when an update ended red.
+	OutdatedKeys []string `json:"outdated_keys,omitempty"`
 
 	// FailedAt is when the last refresh found a failure. Plans judge the grace
 	// period by it, not by the clock, so that they decide the same at apply.
@@ -32,14 +38,11 @@ func (r *Record) UnmarshalJSON(data []byte) error {
 		*fields
 		Unproven  bool `json:"unproven"`
 		OldStatus bool `json:"old_status"`
-		LostTasks bool `json:"lost_tasks"`
 	}{fields: (*fields)(r)}
 	err := json.Unmarshal(data, &stored)
 	switch {
 	case stored.OldStatus:
 		r.Proof = OldStatus
-	case stored.LostTasks:
-		r.Proof = LostTasks
 	case stored.Unproven:
 		r.Proof = Unproven
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"time"
 
 	"terraform-provider-kafka-connect/internal/connect"
@@ -22,23 +23,37 @@ func (s Stored) SecretKeys() []string {
 
 // Refresh brings state in line with the live connector.
 func (s Stored) Refresh(live connect.Connector, passwords connectorconfig.PasswordKeys, now time.Time) Stored {
+	prior, state := s, RunStateOf(live, "")
 	s = s.observeConfig(live.Info.Config, passwords)
-	state := RunStateOf(live, "")
 	if s.State != "" && state.Excludes(s.State) {
 		s.State = state.Likely
 	}
 	s.Record.FailedAt, s.Record.Destroying = time.Time{}, false
 	switch {
+	case s.mayBeLeftStopped(live):
+	case s.State == connect.Paused && state.Likely == connect.Paused && hasTask(live, connect.Running):
+		s.Record.Proof = s.Record.Proof.after(SeenStirring)
 	case state.Likely != connect.Running:
 		s.Record.Proof = s.Record.Proof.after(SeenResting)
 	case HasFailure(live):
 		s.Record.FailedAt = now.UTC()
-	case isTaskless(live):
-		s.Record.Proof, s.Record.RestartAttempts = s.Record.Proof.after(SeenTaskless), 0
-	case Assess(live, connect.Running).Condition == Healthy:
+	case Assess(live, connect.Running, s.Wait).Condition == Healthy:
 		s.Record.Proof, s.Record.RestartAttempts = s.Record.Proof.after(SeenHealthy), 0
 	}
+
+	// A run that was killed has saved nothing, so its writes look like anyone's.
+	if rests(prior.State) && s.State == connect.Running {
+		s.Record.Proof = s.Record.Proof.after(SeenStirring)
+	}
+	if !prior.Record.Imported && (!connectorconfig.Equivalent(prior.Config.Plain, s.Config.Plain) || !maps.Equal(prior.Config.Sensitive, s.Config.Sensitive)) {
+		s.Record.Proof = s.Record.Proof.after(SeenRewritten)
+	}
 	return s
+}
+
+// mayBeLeftStopped reports whether nothing but an unfinished update need have stopped the connector.
+func (d Declaration) mayBeLeftStopped(live connect.Connector) bool {
+	return d.State == "" && OwnStatus(live).State == connect.Stopped && connectorconfig.EmitsAnew(live.Info.Config)
 }
 
 func (s Stored) observeConfig(live map[string]string, passwords connectorconfig.PasswordKeys) Stored {
@@ -56,10 +71,10 @@ func (s Stored) observeConfig(live map[string]string, passwords connectorconfig.
 			strays = append(strays, key)
 		}
 	}
-	// A secret in config that has drifted leaves state. Under ignore_changes it would then pass for a stray.
-	for _, key := range connectorconfig.Keys(s.Config.Plain) {
-		_, exists := live[key]
-		if _, kept := observed.Plain[key]; exists && !kept {
+	// A secret in config that has drifted leaves state, as do stars. Under ignore_changes it would then pass for a stray.
+	kept := connectorconfig.Declaration{Plain: observed.Plain, Sensitive: observed.Sensitive}
+	for _, key := range connectorconfig.Keys(live) {
+		if s.Config.Declares(key) && !kept.Declares(key) {
 			held = append(held, key)
 		}
 	}
@@ -78,4 +93,23 @@ func (s Stored) FailureWarning(failures string) (summary, detail string) {
 			"Once the cause is gone, restart it with restart_triggers or the kafka-connect_restart action.", failures, s.Record.RestartAttempts)
 	}
 	return "Connector has failed", failures
+}
+
+// TaskWarning words the warning of a refresh about tasks that do not run, and have not failed. It is empty if all do.
+func (s Stored) TaskWarning(live connect.Connector) (summary, detail string) {
+	var unassigned []string
+	for _, task := range Tasks(live) {
+		if task.State == connect.Unassigned {
+			unassigned = append(unassigned, strconv.Itoa(task.ID))
+		}
+	}
+	switch {
+	case rests(s.State), RunStateOf(live, "").Likely != connect.Running, HasFailure(live):
+	case len(unassigned) > 0:
+		return "Connector has unassigned tasks", fmt.Sprintf("No worker runs these tasks of %q: %s. That passes within seconds in a rebalance, "+
+			"but lasts for scheduled.rebalance.max.delay.ms after a worker has left.", live.Info.Name, Enumerate(unassigned, ", "))
+	case Assess(live, connect.Running, s.Wait).Condition == Broken:
+		return "Connector lacks tasks", MissingTasks(live, s.Wait)
+	}
+	return "", ""
 }

@@ -17,15 +17,20 @@ func TestRefreshOfTheConfig(t *testing.T) {
 		record, wantRecord Record
 		live               keys
 	}{
-		"unchanged": {stored: config{Plain: keys{"a": "1"}}, live: keys{"a": "1"}, want: config{Plain: keys{"a": "1"}}},
-		"drift":     {stored: config{Plain: keys{"a": "1", "b": "1"}}, live: keys{"a": "2", "c": "3"}, want: config{Plain: keys{"a": "2", "c": "3"}}},
+		"unchanged":              {stored: config{Plain: keys{"a": "1"}}, live: keys{"a": "1"}, want: config{Plain: keys{"a": "1"}}},
+		"drift":                  {stored: config{Plain: keys{"a": "1", "b": "1"}}, live: keys{"a": "2", "c": "3"}, want: config{Plain: keys{"a": "2", "c": "3"}}, wantRecord: Record{Proof: OldStatus}},
+		"stars before any write": {stored: config{Sensitive: keys{"a": "1"}}, live: keys{"a": "****"}, want: config{Sensitive: keys{"a": "1"}}},
+		"stars in a key that is not masked": {
+			stored: config{Sensitive: keys{"a": "1"}}, record: Record{Masking: &connectorconfig.Masking{}}, live: keys{"a": "****"},
+			wantRecord: Record{Masking: &connectorconfig.Masking{}, HeldKeys: []string{"a"}, Proof: OldStatus},
+		},
 		"an import holds secrets": {
 			record: Record{Imported: true}, live: keys{"a": "1", "typed": "x", "password": "x"},
 			want: config{Plain: keys{"a": "1"}}, wantRecord: Record{HeldKeys: []string{"password", "typed"}},
 		},
 		"a held key stays secret":  {record: Record{HeldKeys: []string{"a", "gone"}}, live: keys{"a": "x"}, wantRecord: Record{HeldKeys: []string{"a"}}},
 		"a secret added by hand":   {live: keys{"password": "x"}, wantRecord: Record{StrayKeys: []string{"password"}}},
-		"a plain secret drifts":    {stored: config{Plain: keys{"password": "x"}}, live: keys{"password": "y"}, wantRecord: Record{HeldKeys: []string{"password"}}},
+		"a plain secret drifts":    {stored: config{Plain: keys{"password": "x"}}, live: keys{"password": "y"}, wantRecord: Record{HeldKeys: []string{"password"}, Proof: OldStatus}},
 		"write-only is never read": {record: Record{WriteOnlyKeys: []string{"a"}}, live: keys{"a": "x"}, wantRecord: Record{WriteOnlyKeys: []string{"a"}}},
 		"a planned destroy lapses": {record: Record{Destroying: true}},
 	} {
@@ -65,8 +70,8 @@ func TestRefreshOfHealth(t *testing.T) {
 		"failed, but paused":   {red, showing(paused, failed), Record{RestartAttempts: 2}},
 		"starting":             {red, showing(running, restarting), Record{Proof: Unproven, RestartAttempts: 2}},
 		"an old status":        {Record{Proof: OldStatus}, showing(running, running), Record{Proof: OldStatus}},
-		"tasks are still lost": {Record{Proof: LostTasks}, showing(running), Record{Proof: LostTasks}},
-		"tasks are back":       {Record{Proof: LostTasks}, showing(running, running), Record{}},
+		"tasks are still lost": {Record{Proof: Unproven}, showing(running), Record{Proof: Unproven}},
+		"tasks are back":       {Record{Proof: Unproven}, showing(running, running), Record{}},
 	} {
 		expect(t, name, Stored{Record: test.record}.Refresh(with(test.live, nil), nil, now).Record, test.want)
 	}
@@ -87,5 +92,39 @@ func TestFailureWarning(t *testing.T) {
 		if got := summary + ": " + detail + "."; !strings.HasPrefix(got, test.want) {
 			t.Errorf("%s: got %q", name, got)
 		}
+	}
+}
+
+func TestRefreshOfWhatAKilledRunLeaves(t *testing.T) {
+	always := keys{"snapshot.mode": "always"}
+	for name, test := range map[string]struct {
+		stored Stored
+		live   connect.Connector
+		want   Proof
+	}{
+		"resumed":               {Stored{Declaration: Declaration{State: paused}}, with(showing(running, running), nil), Unproven},
+		"a task has not paused": {Stored{Declaration: Declaration{State: paused}}, with(showing(paused, running), nil), Unproven},
+		"the same, by hand":     {Stored{}, with(showing(paused, running), nil), Proven},
+		"stopped for an update": {Stored{Declaration{Config: config{Plain: always}}, Record{Proof: OldStatus}}, with(showing(stopped), always), OldStatus},
+	} {
+		expect(t, name, test.stored.Refresh(test.live, nil, time.Time{}).Record.Proof, test.want)
+	}
+}
+
+func TestTaskWarning(t *testing.T) {
+	for name, test := range map[string]struct {
+		declared Declaration
+		live     connect.Connector
+		want     string
+	}{
+		"healthy":       {live: showing(running, running)},
+		"no tasks":      {live: showing(running), want: "Connector lacks tasks"},
+		"may idle":      {Declaration{Wait: Wait{MinTasks: new(0)}}, showing(running), ""},
+		"stopped":       {live: showing(stopped)},
+		"unassigned":    {live: showing(running, running, unassigned), want: "Connector has unassigned tasks"},
+		"meant to rest": {Declaration{State: paused}, showing(unassigned, unassigned), ""},
+	} {
+		summary, _ := Stored{Declaration: test.declared}.TaskWarning(test.live)
+		expect(t, name, summary, test.want)
 	}
 }

@@ -18,6 +18,9 @@ func (r *Restart) describe() string {
 
 func (s Steps) describe() string {
 	var steps []string
+	if s.ViaStop {
+		steps = append(steps, "stop")
+	}
 	if s.Writes() {
 		steps = append(steps, "write")
 	}
@@ -48,6 +51,7 @@ func TestSteps(t *testing.T) {
 		"nothing":              {up, Update{State: running}, "", ""},
 		"only a check":         {up, Update{Verify: true}, "prove RUNNING", ""},
 		"a config":             {up, Update{Config: edit}, "write, prove RUNNING by restart", "write"},
+		"while stopped":        {up, Update{Config: edit, ViaStop: true}, "stop, write, ask, prove RUNNING", "write"},
 		"a restart":            {up, Update{Restart: &RestartAll}, "prove RUNNING by restart", "restart"},
 		"both":                 {up, Update{Config: edit, Restart: &RestartAll}, "write, prove RUNNING by restart", "write, restart"},
 		"a pause":              {up, Update{State: paused}, "ask, prove PAUSED", "ask"},
@@ -70,4 +74,30 @@ func TestSteps(t *testing.T) {
 	}
 	_, err := Update{Restart: &Restart{Task: new(1)}}.Steps(up, RunStateOf(up, ""))
 	expectError(t, "a task that is not there", err, "has no task 1")
+}
+
+func TestStepsOfAConnectorThatEmitsAnew(t *testing.T) {
+	bulk := keys{"connector.class": "Jdbc", "mode": "bulk", "size": "2"}
+	old := keys{"connector.class": "Jdbc", "mode": "bulk", "size": "1"}
+	for name, test := range map[string]struct {
+		live    connect.Connector
+		state   connect.State
+		tasks   keys
+		twice   bool
+		refusal string
+	}{
+		"a write":                    {live: with(showing(running, running), old), twice: true},
+		"a plain resume":             {live: with(showing(paused, paused), bulk), state: running, tasks: bulk},
+		"a resume after a write":     {live: with(showing(paused, paused), bulk), state: running, tasks: old, twice: true},
+		"a write while paused":       {live: with(showing(paused, paused), old)},
+		"found stopped":              {live: with(showing(stopped), old), refusal: "perhaps by an update that did not finish"},
+		"found stopped, to run":      {live: with(showing(stopped), old), state: running},
+		"found stopped, as declared": {live: with(showing(stopped), old), state: stopped},
+	} {
+		u := Update{Config: &connectorconfig.Change{Next: config{Plain: bulk}}, State: test.state, Wait: Wait{Enabled: true}}
+		steps, err := u.Steps(test.live, RunStateOf(test.live, ""))
+		expectError(t, name, err, test.refusal)
+		steps.Write.Config = bulk
+		expect(t, name, steps.StartsTwice(map[int]keys{0: test.tasks}), test.twice)
+	}
 }

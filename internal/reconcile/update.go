@@ -1,23 +1,12 @@
 package reconcile
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
 	"terraform-provider-kafka-connect/internal/connect"
 	"terraform-provider-kafka-connect/internal/connectorconfig"
-)
-
-// Restart is the restart of a connector or, if Task is set, of that task alone.
-type Restart struct {
-	Scope connect.RestartScope
-	Task  *int
-}
-
-// The restarts that prove a change.
-var (
-	RestartAll    = Restart{Scope: connect.RestartScope{IncludeTasks: true}}
-	RestartFailed = Restart{Scope: connect.RestartScope{IncludeTasks: true, OnlyFailed: true}}
 )
 
 // Update is a change to a connector that exists. Each part is optional.
@@ -28,18 +17,31 @@ type Update struct {
 	Restart *Restart
 	// Verify waits for health even if nothing has to be written.
 	Verify bool
-	// NeedsTasks makes a connector without tasks unhealthy.
-	NeedsTasks bool
-	Wait       Wait
+	// OutdatedKeys must have reached the tasks, although this update need not write them.
+	OutdatedKeys []string
+	// ViaStop writes the config while the connector is stopped.
+	ViaStop bool
+	Wait    Wait
+	// PlannedSecrets, unless nil, lists the only secret keys that may change.
+	PlannedSecrets []string
+	// RollsBack asks for a rollback, which is judged by PriorMinTasks.
+	RollsBack     bool
+	PriorMinTasks *int
 }
 
 // UpdateTo is the update that leads from state to the next declaration.
 func (s Stored) UpdateTo(next Declaration) Update {
-	u := Update{Config: new(s.ChangeTo(next)), State: next.State, Verify: s.State != "" && next.State != "" && s.State != next.State, Wait: next.Wait}
-	if proof := s.Record.Proof; proof != Proven && next.Wait.Enabled && !rests(next.State) {
-		u.Restart, u.Verify, u.NeedsTasks = &RestartFailed, true, proof == LostTasks
-		if proof == OldStatus {
+	u := Update{Config: new(s.ChangeTo(next)), State: next.State, Wait: next.Wait, RollsBack: next.RollsBack, PriorMinTasks: s.Wait.MinTasks}
+	config := next.Config.Merged()
+	u.Verify = (s.State != "" && next.State != "" && s.State != next.State) || next.Wait.TasksNeeded(config) > s.Wait.TasksNeeded(config)
+	if proof := s.Record.Proof; proof != Proven && next.Wait.Enabled {
+		u.Verify, u.OutdatedKeys = true, s.Record.OutdatedKeys
+		switch {
+		case rests(next.State):
+		case proof == OldStatus:
 			u.Restart = &RestartAll
+		default:
+			u.Restart = &RestartFailed
 		}
 	}
 	if len(next.Triggers) > 0 && !maps.Equal(next.Triggers, s.Triggers) {
@@ -54,6 +56,11 @@ type Outcome struct {
 	Config, State, Restart bool
 	// Written is set when Config took a write, and MayBeWritten when a write's reply never came.
 	Written, MayBeWritten bool
+	// RolledBack is set when the old config has been written back. Event is then about that one.
+	RolledBack bool
+	// Masking is nil unless a write has been read back.
+	Masking      *connectorconfig.Masking
+	OutdatedKeys []string
 	// Event is empty if the update has shown nothing about the connector's health.
 	Event Event
 }
@@ -70,6 +77,9 @@ func (r Record) After(change connectorconfig.Change, outcome Outcome) Record {
 		// Should the write land, its new secrets must not be read into config.
 		r.HeldKeys = slices.Concat(r.HeldKeys, connectorconfig.Keys(change.Next.Sensitive), connectorconfig.Keys(change.Next.WriteOnly))
 	}
-	r.Proof = r.Proof.after(outcome.Event)
+	r.Masking, r.Proof = cmp.Or(outcome.Masking, r.Masking), r.Proof.after(outcome.Event)
+	if outcome.Event == Passed || outcome.Written || len(outcome.OutdatedKeys) > 0 {
+		r.OutdatedKeys = outcome.OutdatedKeys
+	}
 	return r
 }

@@ -13,15 +13,19 @@ func TestUpdateTo(t *testing.T) {
 		next   Declaration
 		want   Update
 	}{
-		"nothing":            {},
-		"a new state":        {Stored{Declaration: Declaration{State: running}}, Declaration{State: paused}, Update{State: paused, Verify: true}},
-		"state is taken on":  {Stored{}, Declaration{State: paused}, Update{State: paused}},
-		"a new trigger":      {Stored{}, Declaration{Triggers: keys{"a": "1"}}, Update{Restart: &RestartAll}},
-		"triggers removed":   {Stored{Declaration: Declaration{Triggers: keys{"a": "1"}}}, Declaration{}, Update{}},
-		"unproven":           {Stored{Record: Record{Proof: Unproven}}, Declaration{Wait: wait}, Update{Restart: &RestartFailed, Verify: true}},
-		"an old status":      {Stored{Record: Record{Proof: OldStatus}}, Declaration{Wait: wait}, Update{Restart: &RestartAll, Verify: true}},
-		"lost tasks":         {Stored{Record: Record{Proof: LostTasks}}, Declaration{Wait: wait}, Update{Restart: &RestartFailed, Verify: true, NeedsTasks: true}},
-		"unproven, to pause": {Stored{Record: Record{Proof: Unproven}}, Declaration{Wait: wait, State: paused}, Update{State: paused}},
+		"nothing":           {},
+		"a new state":       {Stored{Declaration: Declaration{State: running}}, Declaration{State: paused}, Update{State: paused, Verify: true}},
+		"state is taken on": {Stored{}, Declaration{State: paused}, Update{State: paused}},
+		"a new trigger":     {Stored{}, Declaration{Triggers: keys{"a": "1"}}, Update{Restart: &RestartAll}},
+		"triggers removed":  {Stored{Declaration: Declaration{Triggers: keys{"a": "1"}}}, Declaration{}, Update{}},
+		"unproven":          {Stored{Record: Record{Proof: Unproven}}, Declaration{Wait: wait}, Update{Restart: &RestartFailed, Verify: true}},
+		"an old status":     {Stored{Record: Record{Proof: OldStatus}}, Declaration{Wait: wait}, Update{Restart: &RestartAll, Verify: true}},
+		"old task configs": {
+			Stored{Record: Record{Proof: OldStatus, OutdatedKeys: []string{"a"}}}, Declaration{Wait: wait},
+			Update{Restart: &RestartAll, Verify: true, OutdatedKeys: []string{"a"}},
+		},
+		"more tasks needed":  {Stored{}, Declaration{Wait: Wait{MinTasks: new(2)}}, Update{Verify: true}},
+		"unproven, to pause": {Stored{Record: Record{Proof: Unproven}}, Declaration{Wait: wait, State: paused}, Update{State: paused, Verify: true}},
 		"unproven, no wait":  {Stored{Record: Record{Proof: Unproven}}, Declaration{}, Update{}},
 	} {
 		got := test.stored.UpdateTo(test.next)
@@ -37,9 +41,14 @@ func TestRecordAfterAnUpdate(t *testing.T) {
 		outcome Outcome
 		want    Record
 	}{
-		"refused": {Outcome{}, before},
-		"green":   {Outcome{Config: true, Event: Passed}, Record{WriteOnlyKeys: []string{"new"}, HeldKeys: []string{"held"}}},
-		"red":     {Outcome{Config: true, Event: Failed}, Record{WriteOnlyKeys: []string{"new"}, HeldKeys: []string{"held"}, Proof: Unproven}},
+		"refused":     {Outcome{}, before},
+		"green":       {Outcome{Config: true, Event: Passed}, Record{WriteOnlyKeys: []string{"new"}, HeldKeys: []string{"held"}}},
+		"red":         {Outcome{Config: true, Event: Failed}, Record{WriteOnlyKeys: []string{"new"}, HeldKeys: []string{"held"}, Proof: Unproven}},
+		"rolled back": {Outcome{RolledBack: true, Event: Passed}, before},
+		"read back, with old task configs": {
+			Outcome{Config: true, Written: true, Masking: &connectorconfig.Masking{}, OutdatedKeys: []string{"a"}, Event: Unverified},
+			Record{WriteOnlyKeys: []string{"new"}, HeldKeys: []string{"held"}, Masking: &connectorconfig.Masking{}, OutdatedKeys: []string{"a"}, Proof: OldStatus},
+		},
 		"no reply": {
 			Outcome{MayBeWritten: true, Event: Undecided},
 			Record{WriteOnlyKeys: []string{"old"}, HeldKeys: []string{"claimed", "held", "claimed", "new"}, StrayKeys: []string{"stray"}, Proof: Unproven},

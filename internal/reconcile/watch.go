@@ -14,6 +14,8 @@ import (
 const (
 	// tasklessWindow covers the two rebalances that may pass before a connector's tasks appear.
 	tasklessWindow = 10 * time.Second
+	// missingTasksLimit adds the 10 s that plugins take to look for work, and a publication that has to be repeated.
+	missingTasksLimit = 30 * time.Second
 	// lingerLimit covers the rebalance that stops tasks which the connector no longer has. Their statuses may stay for good.
 	lingerLimit = 10 * time.Second
 )
@@ -23,29 +25,41 @@ type Snapshot map[string]connect.Connector
 
 // Goal is what must be seen for a change to count as proven.
 type Goal struct {
-	State  connect.State
-	Settle time.Duration
+	State connect.State
+	Wait  Wait
 	// Tasks is how many tasks the connector had before the change.
 	Tasks int
-	// NeedsTasks makes a running connector without tasks unhealthy.
-	NeedsTasks bool
 	// Write, if set, is a config that the tasks have yet to be given.
 	Write *connectorconfig.Write
-	// Restart, if set, is sent first. Nothing else ties a status to a config.
+	// Before is the connector before that write.
+	Before connect.Connector
+	// Restart, if set, is sent first, unless the Write is seen to start every task anew. Nothing else ties a status to a config.
 	Restart *Restart
 }
 
 // GoalFor is the goal of a connector that has just been asked for a state.
 func GoalFor(state connect.State, wait Wait, before connect.Connector) Goal {
-	return Goal{State: state, Settle: wait.Settle, Tasks: len(before.Info.Tasks), NeedsTasks: len(before.Info.Tasks) > 0}
+	return Goal{State: state, Wait: wait, Tasks: len(before.Info.Tasks), Before: before}
+}
+
+// AwaitsRecords reports whether the goal is met only once records have moved.
+func (g *Goal) AwaitsRecords() bool {
+	return g.Wait.Enabled && g.Wait.Progress && g.State == connect.Running
+}
+
+// Finish makes the goal wait for keys that an earlier update did not get to the tasks.
+func (g *Goal) Finish(outdated []string, tasks map[int]map[string]string) {
+	if write := connectorconfig.Unfinished(g.Before.Info.Config, outdated, tasks); len(write.Changed) > 0 {
+		g.Write, g.Restart = &write, &RestartAll
+	}
 }
 
 // Watch follows one connector through successive lists.
 type Watch struct {
 	Name string
 	Goal Goal
-	// Restart, if set, follows a restart that must be over first.
-	Restart *RestartWatch
+	// LastFailure is the connector as it last showed a failure, if it has.
+	LastFailure connect.Connector
 
 	states       string
 	began, since time.Time
@@ -60,26 +74,25 @@ func (w *Watch) Step(connectors Snapshot, now time.Time) Verdict {
 	if states := fingerprint(live); w.since.IsZero() || states != w.states {
 		w.states, w.began, w.since, w.queue = states, cmp.Or(w.began, now), now, nil
 	}
-	if w.Restart != nil {
-		w.Restart.Observe(connectors, now)
+	if HasFailure(live) {
+		w.LastFailure = live
 	}
-	verdict, settle := Assess(live, w.Goal.State), w.Goal.Settle
+	verdict, settle := Assess(live, w.Goal.State, w.Goal.Wait), w.Goal.Wait.Settle
 	switch {
 	case verdict.Condition == Pending, w.Goal.State == connect.Paused:
 		return verdict
 	case w.Goal.State == connect.Stopped:
 		return w.tasksHaveExited(live, now)
-	case isTaskless(live):
+	case HasFailure(live):
+	case verdict.Condition == Broken:
+		settle = max(settle, missingTasksLimit)
 		w.followQueue(connectors, now)
-		if settle = max(settle, tasklessWindow); w.Goal.NeedsTasks {
-			verdict = Verdict{Broken, "it has no tasks"}
-		}
+	case isTaskless(live):
+		settle = max(settle, tasklessWindow)
+		w.followQueue(connectors, now)
 	}
-	switch {
-	case now.Sub(w.since) < settle:
-		return Verdict{Pending, cmp.Or(verdict.Reason, fmt.Sprintf("it has not yet been steady for %s", w.Goal.Settle))}
-	case w.Restart != nil && !w.Restart.isOver(now):
-		return Verdict{Pending, "its restart may still be waiting for its worker"}
+	if now.Sub(w.since) < settle {
+		return Verdict{Pending, cmp.Or(verdict.Reason, fmt.Sprintf("it has not yet been steady for %s", settle))}
 	}
 	return verdict
 }

@@ -1,6 +1,7 @@
 package reconcile
 
 import (
+	"fmt"
 	"testing"
 	"time"
 
@@ -44,11 +45,24 @@ func TestSettled(t *testing.T) {
 	}
 	start := time.Now()
 	for name, test := range tests {
-		w := Watch{Name: "a", Goal: Goal{State: test.want, Settle: settle}}
+		w := Watch{Name: "a", Goal: Goal{State: test.want, Wait: Wait{Settle: settle, MinTasks: new(0)}}}
 		for _, step := range test.steps {
 			if got := w.Step(step.list, start.Add(time.Duration(step.second)*time.Second)).Condition != Pending; got != step.settled {
 				t.Errorf("%s: at %d s, got %t", name, step.second, got)
 			}
 		}
+	}
+}
+
+func TestMissingTasksAreRedOnceNoQueueMoves(t *testing.T) {
+	start, taskless := time.Now(), showing(running)
+	w := Watch{Name: "a", Goal: Goal{State: running}}
+	for _, step := range []struct {
+		second int
+		other  connect.Connector
+		want   Condition
+	}{{0, taskless, Pending}, {29, showing(running, running), Pending}, {58, taskless, Pending}, {59, taskless, Broken}} {
+		got := w.Step(Snapshot{"a": taskless, "b": step.other}, start.Add(time.Duration(step.second)*time.Second))
+		expect(t, fmt.Sprint("at second ", step.second), got.Condition, step.want)
 	}
 }

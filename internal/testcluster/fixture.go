@@ -15,6 +15,8 @@ import (
 //	fail.connector.start      true: the connector fails, after its start delay
 //	fail.task.start           true: tasks fail, after their start delay
 //	fail.task.while.exists    tasks fail, at start or later, while this file exists
+//	fail.task.later           true: tasks fail once they are fail.after.ms old
+//	only.task                 the number of the one task that fails or is slow
 //	fail.message              the text of a failure's innermost cause
 //	fail.echo.key             a key whose resolved value is appended to that text
 //	connector.start.delay.ms  how long the connector takes to start

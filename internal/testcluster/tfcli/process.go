@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"strings"
 	"sync"
+	"syscall"
 	"time"
 )
 
@@ -32,6 +33,7 @@ func start(cmd *exec.Cmd) (*Process, error) {
 	p := &Process{cmd: cmd, exited: make(chan struct{})}
 	var stdout strings.Builder
 	cmd.Stdout, cmd.Stderr = io.MultiWriter(&stdout, &p.output), &p.output
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} // so that Kill reaches the providers
 	began := time.Now()
 	if err := cmd.Start(); err != nil {
 		return nil, fmt.Errorf("starting %s: %w", cmd.Path, err)
@@ -51,6 +53,9 @@ func start(cmd *exec.Cmd) (*Process, error) {
 
 // Interrupt acts as Ctrl-C.
 func (p *Process) Interrupt() error { return p.cmd.Process.Signal(os.Interrupt) }
+
+// Kill ends the command and its providers as a crash of their machine would.
+func (p *Process) Kill() error { return syscall.Kill(-p.cmd.Process.Pid, syscall.SIGKILL) }
 
 // Output returns what the command has printed so far.
 func (p *Process) Output() string { return p.output.String() }
