@@ -102,6 +102,7 @@ func TestIsSecret(t *testing.T) {
 		{"url", "https://api.example.com/bot123:" + generated + "/send", true},
 		{"webhook.url", "https://chat.example.com/in/" + uuid, true},
 		{"url", "https://hooks.example.com/services/${env:HOOK}", false},
+		{"url", "https://api.example.com/getUserByIdAndName?sort=byLastNameThenById", false},
 		{"webhook.url", "https://example.com/webhooks/v2/orders", false},
 		{"url", "https://login.example.com/" + uuid + "/oauth2/v2.0/token", false},
 		{"url", "mongodb://h/?authMechanismProperties=SERVICE_NAME:db,AWS_SESSION_TOKEN:hunter2", true},

@@ -159,7 +159,9 @@ func findInQuery(text string, query span) (spans []span) {
 }
 
 // isGenerated reports whether a value looks drawn at random, not made of words.
-func isGenerated(value string) bool { return len(value) >= generatedLength && isScrambled(value) }
+func isGenerated(value string) bool {
+	return len(value) >= generatedLength && strings.ContainsFunc(value, unicode.IsDigit) && isScrambled(value)
+}
 
 // isScrambled counts the places where a digit meets a letter, or a capital follows a small letter. Names have few.
 func isScrambled(value string) bool {
