@@ -6,20 +6,20 @@ import (
 	"strings"
 )
 
-const (
-	// keyKinds are the words that make a key a secret one, where a record's key is not.
-	keyKinds = `private|api|app|application|access|account|shared|signing|encryption|secret|keystore|client|ssl|tls|sas|auth|authentication|` +
-		`license|master|hmac|service|sse|customer|function|subscription|integration|admin|write|ingest|ingestion`
-	// describingWords end the name of something about a secret.
-	describingWords = `url|uri|endpoint|class|provider|source|type|mode|path|file|location|dir|name|alias|id|arn|region|header|` +
-		`ms|seconds|enabled?|disabled?|fields?|method|algorithm|iterations|properties|format|prefix|version|length|timeout|interval`
-)
+// describingWords end the name of something about a secret.
+const describingWords = `url|uri|endpoint|class|provider|source|type|mode|path|file|location|dir|name|alias|id|arn|region|header|` +
+	`ms|seconds|enabled?|disabled?|fields?|method|algorithm|iterations|properties|format|prefix|version|length|timeout|interval`
 
 var (
 	keySeparators = strings.NewReplacer(".", "", "_", "", "-", "")
-	// secretEnding matches a key, in lower case and without separators, that ends in a word for a secret.
-	secretEnding = regexp.MustCompile(`(password|passwd|passphrase|pwd|secret|token|credential|jaasconfig|userinfo|authorization|cookie|connectionstring|` +
-		`(` + keyKinds + `)key|confluentlicense)s?(json|value|base64|pem|data|string|content|\d+)?$`)
+	// Every plan tests every key for these endings, which a regular expression would do several times more slowly.
+	secretWords = strings.Fields("password passwd passphrase pwd secret token credential jaasconfig userinfo authorization cookie connectionstring confluentlicense")
+	// keyKinds make a key a secret one, where a record's key is not.
+	keyKinds = strings.Fields(`private api app application access account shared signing encryption secret keystore client ssl tls sas auth authentication
+		license master hmac service sse customer function subscription integration admin write ingest ingestion`)
+	// secretForms may follow the word for a secret.
+	secretForms = strings.Fields("json value base64 pem data string content")
+
 	// secretSegment matches keys such as db.password.primary, unless describing matches too.
 	secretSegment = regexp.MustCompile(`(^|[._-])(password|secret)[._-]`)
 	describing    = regexp.MustCompile(`^(transforms|predicates)\.|(` + describingWords + `)$`)
@@ -38,7 +38,22 @@ func IsSecretKey(key string) bool {
 	return endsInSecret(key) || strings.HasSuffix(key, ".pass") || (secretSegment.MatchString(key) && !isDescribing(key)) || isQualifiedSecret(key)
 }
 
-func endsInSecret(key string) bool { return secretEnding.MatchString(keySeparators.Replace(key)) }
+// endsInSecret reports whether a key in lower case ends in a word for a secret, perhaps with its form or a number.
+func endsInSecret(key string) bool {
+	key = keySeparators.Replace(key)
+	return endsInSecretWord(strings.TrimRight(key, "0123456789")) || slices.ContainsFunc(secretForms, func(form string) bool {
+		rest, found := strings.CutSuffix(key, form)
+		return found && endsInSecretWord(rest)
+	})
+}
+
+func endsInSecretWord(text string) bool {
+	text, endings := strings.TrimSuffix(text, "s"), secretWords
+	if kind, isKey := strings.CutSuffix(text, "key"); isKey {
+		text, endings = kind, keyKinds
+	}
+	return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(text, ending) })
+}
 
 // isDescribing lets a word be joined to the secret's, as in secret.filepath, but takes the "id" of "grid" for no word.
 func isDescribing(key string) bool {
