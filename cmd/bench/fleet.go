@@ -28,6 +28,14 @@ func (b *bench) configs(prefix string, count int, topic string) configs {
 	return all
 }
 
+// with sets a key in each config.
+func (c configs) with(key, value string) configs {
+	for _, config := range c {
+		config[key] = value
+	}
+	return c
+}
+
 // stock leaves the cluster with exactly count connectors, all stopped, and at rest.
 func (b *bench) stock(ctx context.Context, count int) (configs, error) {
 	var existing []string

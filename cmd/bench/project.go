@@ -59,10 +59,14 @@ func (p project) writeJSON(name string, content object) error {
 func (p project) time(ctx context.Context, args []string) (time.Duration, error) {
 	result, err := p.Run(ctx, args...)
 	if err == nil && result.ExitCode != 0 {
-		const shown = 3000
-		err = fmt.Errorf("%s exited with code %d:\n%s", args[0], result.ExitCode, result.Output[max(0, len(result.Output)-shown):])
+		err = fmt.Errorf("%s: %w", args[0], unexpectedExit(result))
 	}
 	return result.Duration, err
+}
+
+func unexpectedExit(result tfcli.Result) error {
+	const shown = 3000
+	return fmt.Errorf("exit code %d:\n%s", result.ExitCode, result.Output[max(0, len(result.Output)-shown):])
 }
 
 // timeOn runs a command on a new configuration.
@@ -71,6 +75,14 @@ func (p project) timeOn(ctx context.Context, configuration object, args []string
 		return 0, err
 	}
 	return p.time(ctx, args)
+}
+
+// runOn is timeOn for a command that may fail.
+func (p project) runOn(ctx context.Context, configuration object, args []string) (tfcli.Result, error) {
+	if err := p.writeJSON("main.tf.json", configuration); err != nil {
+		return tfcli.Result{}, err
+	}
+	return p.Run(ctx, args...)
 }
 
 // adopt puts connectors that exist into state. Writing it is far faster than an import.

@@ -7,8 +7,11 @@ import (
 	"time"
 )
 
-// variant is a way to configure a rollout. Its zero value is the defaults, and all that a rival takes.
-type variant struct{ gate, failover bool }
+// variant is a way to configure a rollout. Its zero value is the defaults. A rival takes only wide.
+type variant struct{ gate, failover, wide bool }
+
+// wideOption lets a whole fleet be changed at once.
+const wideOption = "-parallelism=60"
 
 func (v variant) String() string {
 	text := "each connector verified"
@@ -17,6 +20,9 @@ func (v variant) String() string {
 	}
 	if v.failover {
 		text += ", failover_urls"
+	}
+	if v.wide {
+		text += ", " + wideOption
 	}
 	return text
 }
@@ -46,17 +52,22 @@ func rollout(variants ...variant) func(*bench, context.Context) (*table, error) 
 				return nil, err
 			}
 			rows = append(rows, times)
-			if v.failover {
+			switch {
+			case v.failover, v.wide && b.peer == "":
 				continue
+			case v.wide:
+				times, err = b.rollOutWith(ctx, b.rivals[1], v, count)
+			default:
+				times, err = b.rollOutBare(ctx, v, count)
 			}
-			if times, err = b.rollOutBare(ctx, v, count); err != nil {
+			if err != nil {
 				return nil, err
 			}
 			rows = append(rows, times)
 		}
 
 		result := newTable(fmt.Sprintf("Create, update and destroy of %d connectors through a follower, run once. "+
-			"Target: 2x the peer's speed with one health gate, 0.8x with each connector verified.", count),
+			"Target, over the peer's speed at its defaults: 2x with one health gate; with each connector verified 0.8x, and 1.7x at "+wideOption+".", count),
 			"Provider", "Create", "Update", "Destroy", "Sum", "Speed over peer's")
 		var peer time.Duration
 		if b.peer != "" {
@@ -102,12 +113,17 @@ func (b *bench) rollOutWith(ctx context.Context, c contender, v variant, count i
 	label := c.name
 	if c == b.ours {
 		label += ", " + v.String()
+	} else if v.wide {
+		label += ", " + wideOption
 	}
 	p, err := b.newProject(c, b.providerFor(v))
 	if err != nil {
 		return rolloutTimes{}, err
 	}
 	return b.rollOut(ctx, label, v, count, func(step phase, fleet configs) (time.Duration, error) {
+		if v.wide {
+			step.command = append(slices.Clone(step.command), wideOption)
+		}
 		took, err := p.timeOn(ctx, v.configuration(fleet), step.command)
 		if err != nil || c == b.noop {
 			return took, err

@@ -23,7 +23,7 @@ func (v variant) bareChanges() (create, update bareChange) {
 func (b *bench) rollOutBare(ctx context.Context, v variant, count int) (rolloutTimes, error) {
 	return b.rollOut(ctx, "bare requests, "+v.String(), v, count, func(step phase, fleet configs) (time.Duration, error) {
 		start := time.Now()
-		err := b.forEach(ctx, fleet, step.bare)
+		err := forEach(ctx, b.follower, fleet, step.bare)
 		if err == nil && v.gate { // Terraform reads a gate for a destroy too
 			err = b.bareGate(ctx)
 		}
@@ -35,11 +35,11 @@ func (b *bench) rollOutBare(ctx context.Context, v variant, count int) (rolloutT
 	})
 }
 
-func (b *bench) forEach(ctx context.Context, fleet configs, change bareChange) error {
+func forEach(ctx context.Context, w worker, fleet configs, change bareChange) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(parallelism)
 	for _, config := range fleet {
-		group.Go(func() error { return change(ctx, b.follower, config) })
+		group.Go(func() error { return change(ctx, w, config) })
 	}
 	return group.Wait()
 }

@@ -24,6 +24,7 @@ const (
 {"order":2,"item":"tea"}
 {"order":3,"item":"cocoa"}
 `
+	lateOrder = `{"order":4,"item":"juice"}` + "\n"
 )
 
 var began = time.Now()
@@ -101,13 +102,16 @@ func show(ctx context.Context, workspace *tfcli.Workspace, dir string) error {
 	fmt.Println(output)
 
 	step("Reading the records that went from orders.txt through Kafka to delivered.txt")
-	delivered, err := awaitOrders(ctx, filepath.Join(dir, "delivered.txt"))
+	delivered, err := awaitOrders(ctx, filepath.Join(dir, "delivered.txt"), orders)
 	if err != nil {
 		return err
 	}
 	fmt.Print(delivered)
+	if err := showRollback(ctx, workspace, dir); err != nil {
+		return err
+	}
 
-	step("Planning again, which must change nothing")
+	step("Planning the good config again, which must change nothing")
 	if output, err = terraform(ctx, workspace, "plan", "-detailed-exitcode"); err != nil {
 		return err
 	}
@@ -121,6 +125,28 @@ func show(ctx context.Context, workspace *tfcli.Workspace, dir string) error {
 	return nil
 }
 
+func showRollback(ctx context.Context, workspace *tfcli.Workspace, dir string) error {
+	step("Applying a bad update: the sink gets a file that it cannot open")
+	result, err := workspace.Run(ctx, "apply", "-auto-approve", "-var=destination=no/such/folder.txt")
+	if err != nil {
+		return err
+	}
+	const failure = "Error: Update was rolled back"
+	_, explanation, found := strings.Cut(result.Output, failure)
+	if !found {
+		return fmt.Errorf("the bad update was not rolled back:\n%s", result.Output)
+	}
+	fmt.Println(failure + strings.TrimRight(explanation, "\n"))
+
+	step("Adding an order, which the old config delivers")
+	if err := os.WriteFile(filepath.Join(dir, "orders.txt"), []byte(orders+lateOrder), 0o600); err != nil {
+		return err
+	}
+	delivered, err := awaitOrders(ctx, filepath.Join(dir, "delivered.txt"), orders+lateOrder)
+	fmt.Print(delivered)
+	return err
+}
+
 func terraform(ctx context.Context, workspace *tfcli.Workspace, args ...string) (string, error) {
 	result, err := workspace.Run(ctx, args...)
 	if err != nil {
@@ -132,12 +158,12 @@ func terraform(ctx context.Context, workspace *tfcli.Workspace, args ...string) 
 	return strings.TrimSpace(result.Output), nil
 }
 
-func awaitOrders(ctx context.Context, path string) (string, error) {
+func awaitOrders(ctx context.Context, path, want string) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
 	for {
 		content, _ := os.ReadFile(path) // The sink may not have created it yet.
-		if string(content) == orders {
+		if string(content) == want {
 			return string(content), nil
 		}
 		select {

@@ -19,6 +19,12 @@ variable "dir" {
   type        = string
 }
 
+variable "destination" {
+  description = "File to write, in that folder. The demo sets one that cannot be opened, to show a rollback."
+  type        = string
+  default     = "delivered.txt"
+}
+
 provider "kafka-connect" {
   url = var.url
 }
@@ -36,7 +42,7 @@ resource "kafka-connect_connector" "sink" {
   name = "orders-sink"
   config = {
     "connector.class" = "org.apache.kafka.connect.file.FileStreamSinkConnector"
-    "file"            = "${var.dir}/delivered.txt"
+    "file"            = "${var.dir}/${var.destination}"
     "topics"          = kafka-connect_connector.source.config["topic"]
   }
 }
