@@ -84,8 +84,8 @@ func TestAccKafka_secured(t *testing.T) {
 		name string
 		acl  *kadm.ACLBuilder
 	}{
-		{`Describe on topic "ID"`, kadm.NewACLs().Topics(s.id).Operations(kadm.OpDescribe)},
 		{`Describe on group "connect-ID-a"`, kadm.NewACLs().Groups("connect-" + s.name("a")).Operations(kadm.OpDescribe)},
+		{`Describe on topic "ID"`, kadm.NewACLs().Topics(s.id).Operations(kadm.OpDescribe)},
 		{`Read on topic "ID"`, kadm.NewACLs().Topics(s.id).Operations(kadm.OpRead)},
 	} {
 		plan(refused, kafkaArgument(broker.SASL, plain)).says(right.name)
