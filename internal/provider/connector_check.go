@@ -87,7 +87,9 @@ func (p *connectorPlan) validateOnWorker(ctx context.Context, config map[string]
 func (p *connectorPlan) refuseTypos(typos []connectorconfig.Typo) {
 	allowed := elementStrings(p.config.AllowUnknownKeys.Elements())
 	for _, typo := range typos {
-		if _, isLive := p.Live[typo.Key]; !isLive && !connectorconfig.MatchesAny(allowed, typo.Key) && !p.config.AllowUnknownKeys.IsUnknown() {
+		_, isLive := p.Live[typo.Key]
+		_, wasLive := p.retiredKeys.Load(typo.Key) // Terraform plans a replacement again after its delete
+		if !isLive && !wasLive && !connectorconfig.MatchesAny(allowed, typo.Key) && !p.config.AllowUnknownKeys.IsUnknown() {
 			p.report.add(diag.SeverityError, quotablePath(p.change.Next, p.passwords, typo.Key), "Misspelt config key",
 				fmt.Sprintf("No plugin declares %q, and Connect would ignore it; did you mean %q?\n\nIf it is right as it is, add it to allow_unknown_keys.", typo.Key, typo.Meant))
 		}

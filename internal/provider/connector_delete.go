@@ -2,9 +2,11 @@ package provider
 
 import (
 	"context"
+	"slices"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
+	"terraform-provider-kafka-connect/internal/connectorconfig"
 	"terraform-provider-kafka-connect/internal/reconcile"
 )
 
@@ -17,6 +19,10 @@ func (r *connectorResource) Delete(ctx context.Context, req resource.DeleteReque
 	if resp.Diagnostics.HasError() {
 		return
 	}
-	report.redactor.AddDeclaration(state.config())
+	config := state.config()
+	report.redactor.AddDeclaration(config)
+	for _, key := range slices.Concat(connectorconfig.Keys(config.Merged()), record.WriteOnlyKeys, record.HeldKeys) {
+		r.retiredKeys.Store(key, nil)
+	}
 	report.check("Cannot delete connector", report.connector().Delete(ctx, record.Destroying))
 }

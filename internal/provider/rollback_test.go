@@ -90,7 +90,7 @@ func TestAccTypos_failThePlan(t *testing.T) {
 		`"transforms.m.exclude"?`, "allow_unknown_keys").omits(`declares "no.such.key"`)
 	s.configure(source("a", typos, `allow_unknown_keys = ["task.max", "errors.*", "Errors.*", "value*", "transforms.*"]`)).apply()
 	s.configure(source("a", typos.with(keys{"batch.size": "2"}))).plan(changes)
-	s.plan(changes, "-replace="+address("a"))
+	s.apply("-replace="+address("a")).wrote("DELETE a", "POST")
 
 	s.configure(source("a", typos.with(keys{"batch.sise": "2"}))).plan(refused).says(`did you mean "batch.size"?`)
 	s.setenv("KAFKA_CONNECT_PLAN_VALIDATION=off")

@@ -38,6 +38,8 @@ type session struct {
 	// refreshed is set by any Read, which only a plan does, and created by any Create.
 	refreshed, created atomic.Bool
 	messageCounts      sync.Map
+	// retiredKeys has the config keys of the connectors that this run has deleted, perhaps to replace them.
+	retiredKeys sync.Map
 }
 
 // waitFor is the provider's default wait, for a connector with that min_tasks.

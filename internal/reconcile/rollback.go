@@ -27,9 +27,10 @@ func (u Update) Rollback(s Steps, before, now connect.Connector) (Update, error)
 	if err != nil {
 		return Update{}, err
 	}
-	back := Update{Config: &change, State: s.Was, Verify: true, Wait: wait}
-	if state := RunStateOf(now, "").Likely; (state == connect.Paused && s.Was == connect.Running) || (state == connect.Stopped && !s.ViaStop) {
-		back.State = state // someone has asked for that meanwhile
+	back := Update{Config: &change, Verify: true, Wait: wait}
+	// Only a run state that the update has changed is restored, and not over a stop that someone has asked for since.
+	if s.ViaStop || (s.Was != connect.Running && RunStateOf(now, "").Likely != connect.Stopped) {
+		back.State = s.Was
 	}
 	// A pause alone would keep the failed tasks, and their configs.
 	back.ViaStop = back.State == connect.Paused

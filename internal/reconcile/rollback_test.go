@@ -16,15 +16,16 @@ func TestRollback(t *testing.T) {
 		state       connect.State
 		refusal     string
 	}{
-		"was healthy":           {with(up, old), with(down, next), running, ""},
-		"was paused":            {with(showing(paused, paused), old), with(down, next), paused, ""},
-		"was stopped":           {with(showing(stopped), old), with(down, next), stopped, ""},
-		"paused meanwhile":      {with(up, old), with(showing(paused, paused), next), paused, ""},
-		"stopped meanwhile":     {with(up, old), with(showing(stopped), next), stopped, ""},
-		"was failing":           {with(down, old), with(down, next), "", "not healthy either (task 0 is FAILED)"},
-		"had no tasks":          {with(showing(running), old), with(down, next), "", "not healthy either"},
-		"written meanwhile":     {with(up, old), with(down, keys{"name": "a", "size": "2", "held": "y"}), "", "someone else"},
-		"a key added meanwhile": {with(up, old), with(down, keys{"name": "a", "size": "2", "held": "x", "more": ""}), "", "someone else"},
+		"was healthy":                   {with(up, old), with(down, next), "", ""},
+		"was paused":                    {with(showing(paused, paused), old), with(down, next), paused, ""},
+		"was stopped":                   {with(showing(stopped), old), with(down, next), stopped, ""},
+		"paused meanwhile":              {with(up, old), with(showing(paused, paused), next), "", ""},
+		"stopped meanwhile":             {with(up, old), with(showing(stopped), next), "", ""},
+		"was paused, stopped meanwhile": {with(showing(paused, paused), old), with(showing(stopped), next), "", ""},
+		"was failing":                   {with(down, old), with(down, next), "", "not healthy either (task 0 is FAILED)"},
+		"had no tasks":                  {with(showing(running), old), with(down, next), "", "not healthy either"},
+		"written meanwhile":             {with(up, old), with(down, keys{"name": "a", "size": "2", "held": "y"}), "", "someone else"},
+		"a key added meanwhile":         {with(up, old), with(down, keys{"name": "a", "size": "2", "held": "x", "more": ""}), "", "someone else"},
 	} {
 		change := connectorconfig.Change{Prior: config{Name: "a", Plain: keys{"size": "1"}}, Next: config{Name: "a", Plain: keys{"size": "2"}}, Held: []string{"held"}}
 		u := Update{Config: &change, State: running, Wait: Wait{Enabled: true, Progress: true}}
