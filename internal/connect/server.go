@@ -29,6 +29,7 @@ var (
 	FeatureReadOffsets    = Feature{"reading offsets", 3, 5}
 	FeatureWriteOffsets   = Feature{"changing offsets", 3, 6}
 	FeatureInitialState   = Feature{"creating a connector paused, stopped or with offsets", 3, 7}
+	FeatureRawTaskConfigs = Feature{"comparing task configs before references are resolved", 3, 8}
 	FeatureClusterLoggers = Feature{"setting a logger on the whole cluster", 3, 7}
 )
 

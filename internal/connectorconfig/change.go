@@ -43,7 +43,7 @@ func (c Change) Against(live map[string]string) (Write, error) {
 		case c.Next.Ignores(key) && !redeclared[key], !c.Next.Declares(key) && slices.Contains(c.Held, key):
 			if !IsMasked(value) && (!isStoredSecret(value) || !c.Renames()) { // a stored secret goes with its connector
 				write.Config[key] = value
-			} else if !c.Next.Declares(key) {
+			} else if value != write.Config[key] { // its owner may have changed it from the declared value
 				masked = append(masked, key)
 			}
 		case !c.Next.Declares(key), c.differs(key, write.Config[key], value, redeclared[key]):
@@ -64,7 +64,7 @@ func (c Change) Against(live map[string]string) (Write, error) {
 	if len(write.Changed) > 0 && len(masked) > 0 {
 		slices.Sort(masked)
 		return write, fmt.Errorf("the worker masks the value of %s, so an update cannot keep it. "+
-			"Declare it in config_wo or config_sensitive", strings.Join(masked, ", "))
+			"Declare it in config_wo or config_sensitive, and do not ignore it", strings.Join(masked, ", "))
 	}
 	return write, nil
 }

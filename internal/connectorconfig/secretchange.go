@@ -72,9 +72,10 @@ func (c Change) Reverse(write Write) (Change, error) {
 	for _, key := range Keys(write.Before) {
 		switch value := write.Before[key]; {
 		case isInternal(key):
-		case value == declared[key], !IsMasked(value) && !c.Prior.Masking.Hides(key, value):
+		case !IsMasked(value) && !c.Prior.Masking.Hides(key, value), value == write.Config[key]:
 			old[key] = value
-		case has(declared, key) && !has(c.Prior.WriteOnly, key):
+		// Stars in state may have been read by another provider, unless a write has shown that this key is not masked.
+		case has(declared, key) && !has(c.Prior.WriteOnly, key) && (!IsMasked(declared[key]) || !c.Prior.Masking.Hides(key, value)):
 			old[key] = declared[key]
 		default:
 			unknown = append(unknown, key)

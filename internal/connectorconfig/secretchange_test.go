@@ -90,12 +90,13 @@ func TestReverse(t *testing.T) {
 		live  string
 		want  string
 	}{
-		"only on the cluster":  {Declaration{WriteOnly: pairs{"k": ""}}, "old", "old"},
-		"masked, but declared": {Declaration{Sensitive: pairs{"k": "old"}}, stars, "old"},
-		"masked, write-only":   {Declaration{WriteOnly: pairs{"k": ""}}, stars, ""},
-		"masked, undeclared":   {Declaration{Masking: &Masking{}}, stars, ""},
-		"stars as declared":    {Declaration{Plain: pairs{"k": stars}}, stars, stars},
-		"a stored secret":      {Declaration{Sensitive: pairs{"k": "old"}, Masking: &Masking{Keys: []string{"k"}}}, "${secret:a:k}", "old"},
+		"only on the cluster":            {Declaration{WriteOnly: pairs{"k": ""}}, "old", "old"},
+		"masked, but declared":           {Declaration{Sensitive: pairs{"k": "old"}}, stars, "old"},
+		"masked, write-only":             {Declaration{WriteOnly: pairs{"k": ""}}, stars, ""},
+		"masked, undeclared":             {Declaration{Masking: &Masking{}}, stars, ""},
+		"stars as declared":              {Declaration{Plain: pairs{"k": stars}, Masking: &Masking{}}, stars, stars},
+		"stars read by another provider": {Declaration{Plain: pairs{"k": stars}}, stars, ""},
+		"a stored secret":                {Declaration{Sensitive: pairs{"k": "old"}, Masking: &Masking{Keys: []string{"k"}}}, "${secret:a:k}", "old"},
 	} {
 		back, err := Change{Prior: test.prior}.Reverse(Write{Before: pairs{"k": test.live}})
 		if got := back.Next.Plain["k"]; got != test.want || (err != nil) != (test.want == "") {

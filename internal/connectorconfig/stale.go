@@ -1,6 +1,7 @@
 package connectorconfig
 
 import (
+	"maps"
 	"slices"
 	"strings"
 )
@@ -52,9 +53,23 @@ func (w Write) Omitted(tasks map[int]map[string]string) []string {
 	return slices.DeleteFunc(StaleKeys(w.Config, w.Changed, tasks), func(key string) bool { return has(w.Before, key) || has(tasks[0], key) })
 }
 
-// Unfinished returns the part of an earlier write that has not reached the tasks: those of keys that differ there.
-func Unfinished(config map[string]string, keys []string, tasks map[int]map[string]string) Write {
-	return Write{Config: config, Before: tasks[0], Changed: slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return agrees(tasks[0], config, key) })}
+// Finishing adds to a write the keys of an earlier one that still differ in the tasks.
+func (w Write) Finishing(keys []string, tasks map[int]map[string]string) Write {
+	w.Before, w.Changed = maps.Clone(w.Before), slices.Clone(w.Changed)
+	for _, key := range keys {
+		if has(tasks[0], key) && !agrees(tasks[0], w.Config, key) {
+			w.Before[key], w.Changed = tasks[0][key], append(w.Changed, key)
+		}
+	}
+	slices.Sort(w.Changed)
+	w.Changed = slices.Compact(w.Changed)
+	return w
+}
+
+// Between returns the write that has led from the values in before to config.
+func Between(before, config map[string]string) Write {
+	changed := slices.DeleteFunc(Keys(before), func(key string) bool { return has(config, key) && config[key] == before[key] })
+	return Write{Config: config, Before: before, Changed: changed}
 }
 
 // ArrivedKeys counts those of keys that every task certainly has as config has them.

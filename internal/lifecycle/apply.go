@@ -49,20 +49,25 @@ func (c *Connector) Apply(ctx context.Context, u reconcile.Update, limit time.Du
 	return r.outcome, err
 }
 
+// withSequel adds what followed a failure. Only the failure decides what kind of error it is.
+func withSequel(failure error, format string, args ...any) error {
+	return fmt.Errorf("%w\n\n%s", failure, fmt.Sprintf(format, args...))
+}
+
 // rollBack writes the old config again, and adds to the failure what came of that.
 func (r *rollout) rollBack(ctx context.Context, limit time.Duration, failure error) error {
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	update, err := r.planRollback(ctx)
 	if err != nil {
-		return fmt.Errorf("%w\n\nIt was not rolled back: %s.", failure, err.Error())
+		return withSequel(failure, "It was not rolled back: %s.", err)
 	}
 	back := &rollout{Connector: r.Connector, update: update, undoes: true}
 	if err = back.run(ctx); !back.outcome.Config {
 		if back.outcome.MayBeWritten {
 			r.outcome.Event = reconcile.Unverified
 		}
-		return fmt.Errorf("%w\n\nWriting the old config back failed too: %s\n\n%s", failure, err.Error(), offsetsStay)
+		return withSequel(failure, "Writing the old config back failed too: %s\n\n%s", err, offsetsStay)
 	}
 
 	r.outcome = reconcile.Outcome{
@@ -71,11 +76,11 @@ func (r *rollout) rollBack(ctx context.Context, limit time.Duration, failure err
 	}
 	switch {
 	case err != nil:
-		return fmt.Errorf("%w\n\nThe old config was written back, but is not healthy either:\n%s\n\n%s", failure, err.Error(), offsetsStay)
+		return withSequel(failure, "The old config was written back, but is not healthy either:\n%s\n\n%s", err, offsetsStay)
 	case back.Want != connect.Running:
-		return fmt.Errorf("%w\n\nThe old config is back, and the connector is %s. %s", failure, strings.ToLower(string(back.Want)), offsetsStay)
+		return withSequel(failure, "The old config is back, and the connector is %s. %s", strings.ToLower(string(back.Want)), offsetsStay)
 	}
-	return fmt.Errorf("%w\n\nThe old config runs again. %s", failure, offsetsStay)
+	return withSequel(failure, "The old config runs again. %s", offsetsStay)
 }
 
 func (r *rollout) planRollback(ctx context.Context) (reconcile.Update, error) {

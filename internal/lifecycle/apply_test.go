@@ -12,6 +12,8 @@ import (
 	"testing"
 	"time"
 
+	"terraform-provider-kafka-connect/internal/connect"
+	"terraform-provider-kafka-connect/internal/connectorconfig"
 	"terraform-provider-kafka-connect/internal/reconcile"
 )
 
@@ -129,6 +131,36 @@ func TestCanaryGuardsAFleet(t *testing.T) {
 			if slices.ContainsFunc(connectors, func(c *simConnector) bool { return !s.works(c) }) {
 				t.Errorf("%s: a connector is left broken", name)
 			}
+		})
+	}
+}
+
+func TestARollbackLeavesSomeonesPauseOrStop(t *testing.T) {
+	for _, mode := range []string{"incrementing", "bulk"} {
+		for _, target := range []connect.State{paused, connect.Stopped} {
+			simulate(t, func(s *simulation) {
+				c := s.deploy("a", "w2", keys{"mode": mode})
+				time.AfterFunc(4*time.Second, func() { s.locked(func() { s.setTarget(c, target) }) })
+				_, err := s.apply(s.ctx, s.newRun(), "a", keys{"mode": mode}, keys{"mode": mode, "size": "2"})
+				expectError(t, mode, err, "The old config is back")
+				expectText(t, mode, fmt.Sprint(c.target, c.config["size"]), string(target))
+			})
+		}
+	}
+}
+
+func TestARenameThatCannotBeginWritesNothing(t *testing.T) {
+	for want, befall := range map[string]func(*simConnector){
+		"to be assigned to a worker": func(c *simConnector) { c.own.State = unassigned },
+		`Set state to "running"`:     func(c *simConnector) { c.own.State = connect.Stopped },
+	} {
+		simulate(t, func(s *simulation) {
+			c := s.deploy("a", "w1", nil)
+			s.locked(func() { befall(c) })
+			u := reconcile.Update{Config: &connectorconfig.Change{Prior: declared("a", nil), Next: declared("b", nil)}, Wait: defaultWait}
+			outcome, err := s.newRun().Connector("b", &warnings{}).Apply(s.ctx, u, 20*time.Second)
+			expectError(t, "rename", err, want)
+			expectText(t, want, fmt.Sprint(s.writes, outcome.RolledBack), "[] false")
 		})
 	}
 }

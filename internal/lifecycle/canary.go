@@ -63,13 +63,13 @@ func (c *canary) change(do func()) {
 	c.changed.Broadcast()
 }
 
-// awaitTurn holds back an update that has a config to write. The caller must report how it went.
+// awaitTurn holds back an update that has a config to write or to prove. The caller must report how it went.
 func (c *Connector) awaitTurn(ctx context.Context, u reconcile.Update, limit time.Duration) (report func(ran bool, err error), err error) {
 	canary, unjudged := c.cluster.canary, func(bool, error) {}
 	if canary == nil {
 		return unjudged, nil
 	}
-	if !u.Config.Renames() {
+	if !u.Config.Renames() && u.PriorProof == reconcile.Proven {
 		limited, cancel := context.WithTimeout(ctx, limit)
 		defer cancel()
 		live, err := c.Cached(limited)

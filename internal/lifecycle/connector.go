@@ -82,7 +82,10 @@ func (c *Connector) lookUp(ctx context.Context, list func(context.Context) (reco
 	}
 	live, listed := connectors[c.name]
 	if !listed {
-		if live.Info, err = c.client.Connector(ctx, c.name); err != nil {
+		if live.Info, err = c.client.Connector(ctx, c.name); err == nil {
+			live.Status, err = c.client.Status(ctx, c.name) // it has one if a filter has hidden it from the list
+		}
+		if err != nil {
 			return connect.Connector{}, err
 		}
 	}
@@ -100,9 +103,17 @@ func (c *Connector) Refresh(ctx context.Context, stored reconcile.Stored, live c
 	if stored.NeedsPasswordKeys(live) {
 		passwords, err = c.cluster.PasswordKeys(ctx, live.Info.Config)
 	}
-	stored = stored.Refresh(live, passwords, time.Now())
-	c.Remember(stored)
-	return stored, err
+	refreshed := stored.Refresh(live, passwords, time.Now())
+	// Only now are the values from before someone's write known, by which to tell whether it has reached the tasks.
+	if write := stored.DriftTo(refreshed, live); err == nil && len(write.Changed) > 0 {
+		ctx, cancel := context.WithTimeout(ctx, PlanTimeout)
+		defer cancel()
+		if tasks, err := c.client.TaskConfigs(ctx, c.name); err == nil { // it is for the apply to fail if they cannot be read
+			refreshed.Record.OutdatedKeys = c.outdatedKeys(ctx, write.Finishing(stored.Record.OutdatedKeys, tasks), tasks)
+		}
+	}
+	c.Remember(refreshed)
+	return refreshed, err
 }
 
 // lock serialises work on one connector.

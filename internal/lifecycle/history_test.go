@@ -96,7 +96,7 @@ func (h *history) apply(interrupt time.Duration) error {
 	defer time.AfterFunc(interrupt, cancel).Stop()
 	update := h.state.UpdateTo(h.next)
 	worked := h.works(h.live)
-	outcome, err := h.newRun().Connector("a", &warnings{}).Apply(ctx, update, time.Hour)
+	outcome, err := h.newRun().Connector("a", &warnings{}).Apply(ctx, update, 2*time.Minute)
 	h.note("apply, for at most %s: %+v, %v", interrupt, outcome, err)
 	if outcome.RolledBack && outcome.Event == reconcile.Passed && worked {
 		h.require(h.works(h.live), "rolled back, but it does not work")
@@ -158,4 +158,44 @@ func (h *history) applyAndCheck() {
 		h.require(!h.isAsDeclared(), "red, though it works")
 		h.require(h.plan(), "the plan after a red apply is empty")
 	}
+}
+
+// Each way of getting there leaves tasks on size 1, because the plugin makes no new task configs.
+func TestOldTaskConfigsAreNeverGreen(t *testing.T) {
+	stuck := declared("a", keys{"size": "2", "tasks": "throw"})
+	for name, before := range map[string]func(*history){
+		"written while paused": func(h *history) {
+			h.next.State = paused
+			h.require(h.plan() && h.apply(time.Hour) == nil, "the paused update is red")
+			h.next.State = running
+		},
+		"written by a run that was killed": func(h *history) { h.locked(func() { h.store(h.live, stuck.Merged()) }) },
+		"kept after a red update, and then added to": func(h *history) {
+			h.require(h.plan() && h.apply(time.Hour) != nil, "the first update is green")
+			h.next.Config = declared("a", keys{"size": "2", "tasks": "throw", "more": "1"})
+		},
+	} {
+		simulate(t, func(s *simulation) {
+			h := &history{simulation: s, live: s.deploy("a", "w2", keys{"size": "1"}), next: reconcile.Declaration{Config: stuck, Wait: defaultWait}}
+			h.state.Declaration = reconcile.Declaration{Config: declared("a", keys{"size": "1"}), Wait: defaultWait}
+			before(h)
+			for range 2 {
+				h.require(h.plan(), name+": no changes")
+				expectError(t, name, h.apply(time.Hour), "still run on the old values of: size")
+			}
+			h.next.Config = declared("a", keys{"size": "2"})
+			h.require(h.plan() && h.apply(time.Hour) == nil && !h.plan(), name+": the repair does not end it")
+		})
+	}
+}
+
+func TestARollbackDoesNotClearADoubtAboutProgress(t *testing.T) {
+	simulate(t, func(s *simulation) {
+		wait := defaultWait
+		wait.Progress = true
+		h := &history{simulation: s, live: s.deploy("a", "w1", nil), next: reconcile.Declaration{Config: declared("a", keys{"fail": "0s"}), Wait: wait, RollsBack: true}}
+		h.state = reconcile.Stored{Declaration: reconcile.Declaration{Config: declared("a", nil)}, Record: reconcile.Record{Proof: reconcile.OldStatus}}
+		expectError(t, "a failed repair", h.apply(2*time.Hour), "is not healthy either")
+		expectText(t, "proof", string(h.state.Record.Proof), string(reconcile.OldStatus))
+	})
 }

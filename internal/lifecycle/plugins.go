@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"terraform-provider-kafka-connect/internal/connect"
+	"terraform-provider-kafka-connect/internal/connectorconfig"
 	"terraform-provider-kafka-connect/internal/reconcile"
 )
 
@@ -17,10 +18,7 @@ func PluginsOfClass(plugins []connect.Plugin, class string) []connect.Plugin {
 
 // sameClass allows for aliases: the simple name, with or without "Connector".
 func sameClass(a, b string) bool {
-	alias := func(class string) string {
-		return strings.TrimSuffix(class[strings.LastIndex(class, ".")+1:], "Connector")
-	}
-	return a == b || ((!strings.Contains(a, ".") || !strings.Contains(b, ".")) && alias(a) == alias(b))
+	return a == b || ((!strings.Contains(a, ".") || !strings.Contains(b, ".")) && connectorconfig.Alias(a) == connectorconfig.Alias(b))
 }
 
 // MismatchedPlugins returns the sorted classes that not all workers have in the same versions.

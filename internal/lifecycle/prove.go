@@ -66,7 +66,7 @@ func (c *Connector) prove(ctx context.Context, goal reconcile.Goal, tasks taskCo
 	if goal.Write == nil {
 		return verdict
 	}
-	if c.outdated = goal.Write.Outdated(latest); verdict != nil {
+	if c.outdated = c.outdatedKeys(ctx, *goal.Write, latest); verdict != nil {
 		return verdict
 	}
 	return c.judgeTaskConfigs(*goal.Write, latest)
@@ -96,6 +96,12 @@ func (c *Connector) watch(ctx context.Context, goal reconcile.Goal) (live connec
 	if goal.Restart != nil {
 		err = c.restart(ctx, *goal.Restart)
 		c.fresh, c.flow = err == nil, nil
+	}
+	if err == nil && goal.Restart != nil && goal.AwaitsRecords() {
+		// The connector is marked before its tasks stop, and they commit as they do.
+		err = c.poll(ctx, "to stop its old tasks", func(connectors reconcile.Snapshot) (bool, string) {
+			return reconcile.OwnStatus(connectors[c.name]).State != connect.Restarting, "it is RESTARTING"
+		})
 	}
 	if err == nil && c.flow == nil {
 		err = c.markFlow(ctx, goal, goal.Before.Info)

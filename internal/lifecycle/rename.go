@@ -52,6 +52,12 @@ func (r *renaming) run(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	if r.update.State == "" && r.state == connect.Stopped {
+		if left.Info == nil {
+			return fmt.Errorf(`connector %q is stopped, perhaps by a rename that did not finish. Set state to "running", or to "stopped" if that is meant`, r.old.name)
+		}
+		r.state = connect.Running // the stop is that of the run which has left the successor
+	}
 	if r.stopped, err = r.old.stopTemporarily(ctx, live); err != nil {
 		return err
 	}
@@ -80,10 +86,7 @@ func (r *renaming) successor(live connect.Connector) (connectorconfig.Declaratio
 	if err == nil && r.update.PlannedSecrets != nil {
 		err = change.CheckSecrets(write, r.update.PlannedSecrets)
 	}
-	// A pause by hand is left alone. A stop may be that of a rename that was killed.
-	if r.state = cmp.Or(r.update.State, reconcile.RunStateOf(live, r.old.asked).Likely); r.update.State == "" && r.state == connect.Stopped {
-		r.state = connect.Running
-	}
+	r.state = cmp.Or(r.update.State, reconcile.RunStateOf(live, r.old.asked).Likely)
 	return connectorconfig.Declaration{Name: r.name, Plain: write.Config, Sensitive: change.Next.Sensitive}, err
 }
 
@@ -155,7 +158,7 @@ func (r *renaming) inherit(ctx context.Context, successor connectorconfig.Declar
 
 // undo removes the successor and lets the old connector carry on, even after an interrupt.
 func (r *renaming) undo(ctx context.Context, limit time.Duration, failure error) error {
-	if r.stopped == nil || r.proven {
+	if r.stopped == nil || !r.stopped.sent || r.proven {
 		return failure
 	}
 	ctx, cancel := context.WithTimeout(ctx, limit)
@@ -165,7 +168,7 @@ func (r *renaming) undo(ctx context.Context, limit time.Duration, failure error)
 		err = r.withdraw(ctx)
 	}
 	if err != nil { // two at once would emit everything twice
-		return fmt.Errorf("%w\n\nConnector %q is left stopped, because %s. Apply again, or delete that one and resume this", failure, r.old.name, err.Error())
+		return withSequel(failure, "Connector %q is left stopped, because %s. Apply again, or delete that one and resume this.", r.old.name, err)
 	}
 	goal := reconcile.GoalFor(r.stopped.earlier, r.update.Wait, r.stopped.before)
 	goal.Wait.MinTasks, goal.Wait.Progress = r.update.PriorMinTasks, false
@@ -176,14 +179,14 @@ func (r *renaming) undo(ctx context.Context, limit time.Duration, failure error)
 	switch {
 	case ctx.Err() != nil && err == nil:
 		r.outcome.Event = reconcile.Undecided
-		return fmt.Errorf("%w\n\nThe rename was taken back, and connector %q is set to %s again.", failure, r.old.name, strings.ToLower(string(goal.State)))
+		return withSequel(failure, "The rename was taken back, and connector %q is set to %s again.", r.old.name, strings.ToLower(string(goal.State)))
 	case err != nil:
 		r.outcome.Event = reconcile.Failed
-		return fmt.Errorf("%w\n\nThe rename was taken back, but connector %q is not healthy either:\n%s", failure, r.old.name, err.Error())
+		return withSequel(failure, "The rename was taken back, but connector %q is not healthy either:\n%s", r.old.name, err)
 	case goal.State != connect.Running:
-		return fmt.Errorf("%w\n\nThe rename was taken back, and connector %q is %s as before.", failure, r.old.name, strings.ToLower(string(goal.State)))
+		return withSequel(failure, "The rename was taken back, and connector %q is %s as before.", r.old.name, strings.ToLower(string(goal.State)))
 	}
-	return fmt.Errorf("%w\n\nThe rename was taken back, and connector %q runs again from its own offsets. It repeats any record that its successor has handled.", failure, r.old.name)
+	return withSequel(failure, "The rename was taken back, and connector %q runs again from its own offsets. It repeats any record that its successor has handled.", r.old.name)
 }
 
 // withdraw deletes the successor once its tasks have exited, or have had their time to.

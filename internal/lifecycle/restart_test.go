@@ -14,7 +14,7 @@ func TestSettlingCountsFromTheNewTasksStart(t *testing.T) {
 			c := s.deploy("a", "w2", keys{"stop": "4500ms"})
 			s.locked(func() { c.taskConfig, s.hidesMarks = keys{"stop": "4500ms", "fail": "2s"}, hidesMarks }) // as a rotated secret would
 			s.locked(func() { c.config = c.taskConfig })
-			_, err := s.update(s.newRun(), "a", restartAll)
+			err := s.update(s.newRun(), "a", restartAll)
 			expectError(t, fmt.Sprint("marks hidden: ", hidesMarks), err, "broken")
 		})
 	}
@@ -35,7 +35,7 @@ func TestEachTaskStartsNoMoreThanTheEvidenceNeeds(t *testing.T) {
 			simulate(t, func(s *simulation) {
 				c := s.deploy("a", taskOwner, nil)
 				s.locked(func() { s.showsStops = test.showsStops })
-				_, err := s.update(s.newRun(), "a", test.update)
+				err := s.update(s.newRun(), "a", test.update)
 				expectError(t, name, err, "")
 				expectText(t, name+" on "+taskOwner, fmt.Sprint(s.works(c), c.starts), fmt.Sprint(true, test.starts))
 			})
@@ -54,7 +54,7 @@ func TestADeadWorkerIsWaitedFor(t *testing.T) {
 				time.AfterFunc(reassigned, func() {
 					s.locked(func() { c.taskOwner = "w1"; s.startTask(c) })
 				})
-				_, err := s.update(s.newRun(), "a", update)
+				err := s.update(s.newRun(), "a", update)
 				if expectError(t, name, err, want); err == nil && !s.works(c) {
 					t.Errorf("%s: green, but it does not work", name)
 				} else if err != nil {

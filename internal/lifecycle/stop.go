@@ -16,6 +16,8 @@ type temporaryStop struct {
 	before connect.Connector
 	// earlier is the state to go back to.
 	earlier connect.State
+	// sent is set once the stop may have been stored.
+	sent bool
 }
 
 // stopTemporarily waits for the tasks to exit. The caller must restore the connector, after an error too.
@@ -34,7 +36,7 @@ func (c *Connector) stopTemporarily(ctx context.Context, live connect.Connector)
 	if ctx.Err() != nil {
 		return s, c.client.Ended(ctx)
 	}
-	s.earlier = reconcile.RunStateOf(s.before, c.asked).Likely
+	s.earlier, s.sent = reconcile.RunStateOf(s.before, c.asked).Likely, true
 	// A stop that is abandoned in flight could land after the resume that undoes it.
 	longer, cancel := cleanupContext(ctx)
 	defer cancel()

@@ -3,8 +3,10 @@ package lifecycle
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
+	"slices"
 	"time"
 
 	"terraform-provider-kafka-connect/internal/connect"
@@ -74,7 +76,7 @@ func (r *renewal) step(ctx context.Context, live connect.Connector) (done bool, 
 		if read.err != nil {
 			return true, read.err
 		}
-		if !r.take(read.tasks) {
+		if !r.take(ctx, read.tasks) {
 			if failed || r.isOverdue() {
 				return true, nil
 			}
@@ -92,11 +94,11 @@ func (r *renewal) step(ctx context.Context, live connect.Connector) (done bool, 
 }
 
 // take reports whether the task configs are new.
-func (r *renewal) take(tasks taskConfigs) bool {
+func (r *renewal) take(ctx context.Context, tasks taskConfigs) bool {
 	if r.first == nil {
 		r.first = tasks
 	}
-	r.tasks, r.outdated = tasks, r.write.Outdated(tasks)
+	r.tasks, r.outdated = tasks, r.outdatedKeys(ctx, r.write, tasks)
 	if r.first.equal(tasks) && connectorconfig.ArrivedKeys(r.write.Config, r.write.Changed, tasks) == 0 {
 		return false
 	}
@@ -112,6 +114,14 @@ func (r *renewal) isOverdue() bool {
 	}
 	moved := r.cluster.lastRenewal.Load()
 	return time.Since(r.began) > renewalLimit && (moved == nil || time.Since(*moved) > renewalLimit)
+}
+
+// outdatedKeys allows for old workers, which keep a task config whose references resolve to what it has.
+func (c *Connector) outdatedKeys(ctx context.Context, write connectorconfig.Write, tasks taskConfigs) []string {
+	return slices.DeleteFunc(write.Outdated(tasks), func(key string) bool {
+		isReference := connectorconfig.HasPlaceholder(write.Before[key]) || connectorconfig.HasPlaceholder(write.Config[key])
+		return isReference && errors.Is(c.client.Require(ctx, connect.FeatureRawTaskConfigs), connect.ErrUnsupported)
+	})
 }
 
 // judgeTaskConfigs fails on old values. A new key that is missing gets a warning, since a plugin may rightly omit it.

@@ -39,7 +39,7 @@ type rollout struct {
 }
 
 func (r *rollout) run(ctx context.Context) error {
-	r.fresh, r.outdated, r.flow = false, nil, nil
+	r.fresh, r.outdated, r.flow = false, r.update.OutdatedKeys, nil
 	if err := r.prepare(ctx); err != nil {
 		return err
 	}
@@ -75,11 +75,16 @@ func (r *rollout) prepare(ctx context.Context) (err error) {
 		}
 	}
 	r.outcome.Type, r.outcome.Config = r.before.Info.Type, !r.Writes()
-	if r.Goal != nil && r.Want == connect.Running && !r.Writes() && (r.Was == connect.Paused || r.Goal.Restart != nil) {
+	if !r.update.Wait.Enabled || r.Want == connect.Stopped {
+		r.outdated = nil
+	}
+	if r.Goal != nil && r.Want == connect.Running && (len(r.outdated) > 0 || !r.Writes() && (r.Was == connect.Paused || r.Goal.Restart != nil)) {
 		if r.tasksBefore, err = r.client.TaskConfigs(ctx, r.name); err != nil {
 			return err
 		}
-		r.Goal.Finish(r.update.OutdatedKeys, r.tasksBefore)
+		if r.Goal.Finish(r.outdated, r.tasksBefore); r.Goal.Write == nil {
+			r.outdated = nil
+		}
 	}
 	if r.ViaStop || r.StartsTwice(r.tasksBefore) {
 		r.update.ViaStop, r.tasksBefore = r.client.Require(ctx, connect.FeatureStop) == nil, nil
@@ -130,7 +135,7 @@ func (r *rollout) sendWhileStopped(ctx context.Context) error {
 	if err != nil {
 		return errors.Join(err, stopped.restore(ctx))
 	}
-	stopped.earlier = r.Want
+	stopped.earlier, r.outdated = r.Want, nil
 	err = stopped.restore(ctx)
 	r.outcome.State = err == nil
 	return err
@@ -167,6 +172,12 @@ func (c *Connector) warnUnverified(state connect.State) {
 func (r *rollout) verify(ctx context.Context) error {
 	if r.update.Wait.Enabled && r.Want != connect.Running && r.outcome.Written && !r.undoes {
 		r.warnUnverified(r.Want)
+		// A pause keeps the task configs, so it is for the resume to see them change.
+		tasks, err := r.client.TaskConfigs(ctx, r.name)
+		if err != nil {
+			return err
+		}
+		r.outdated = r.outdatedKeys(ctx, r.Write.Finishing(r.outdated, tasks), tasks)
 	}
 	if r.Goal == nil {
 		return nil

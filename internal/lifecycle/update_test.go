@@ -33,10 +33,11 @@ func rewrite(prior, next keys) reconcile.Update {
 
 var restartAll = reconcile.Update{Restart: &reconcile.RestartAll, Wait: defaultWait}
 
-func (s *simulation) update(run *Cluster, name string, u reconcile.Update) (reconcile.Outcome, error) {
+func (s *simulation) update(run *Cluster, name string, u reconcile.Update) error {
 	ctx, cancel := context.WithTimeout(s.ctx, 140*time.Second)
 	defer cancel()
-	return run.Connector(name, &warnings{}).Update(ctx, u)
+	_, err := run.Connector(name, &warnings{}).Update(ctx, u)
+	return err
 }
 
 func TestUpdateIsJudgedOnTheNewConfig(t *testing.T) {
@@ -59,7 +60,7 @@ func TestUpdateIsJudgedOnTheNewConfig(t *testing.T) {
 				c := s.deploy("a", taskOwner, test.prior)
 				s.showsStops = i >= 2
 				start := time.Now()
-				_, err := s.update(s.newRun(), "a", rewrite(test.prior, test.next))
+				err := s.update(s.newRun(), "a", rewrite(test.prior, test.next))
 				if took := time.Since(start); took > time.Minute && test.next["start"] == "" {
 					t.Errorf("%s on %s: the verdict took %s", name, taskOwner, took)
 				}
@@ -83,7 +84,7 @@ func TestRestartsQueueOnTheirWorker(t *testing.T) {
 			var group sync.WaitGroup
 			for i := range 10 {
 				group.Go(func() {
-					_, err := s.update(run, fmt.Sprint(i), restartAll)
+					err := s.update(run, fmt.Sprint(i), restartAll)
 					expectError(t, fmt.Sprint("connector ", i, " on ", taskOwner), err, "broken")
 				})
 			}
@@ -112,7 +113,7 @@ func TestARebalanceInTheMiddleStartsTheSettlingAgain(t *testing.T) {
 				s.startTask(c)
 			})
 			start := time.Now()
-			_, err := s.update(s.newRun(), "a", rewrite(nil, keys{"password": password}))
+			err := s.update(s.newRun(), "a", rewrite(nil, keys{"password": password}))
 			expectError(t, password, err, want)
 			if took := time.Since(start); took < 24*time.Second+defaultWait.Settle {
 				t.Errorf("the verdict came after %s, before the moved task had settled", took)
@@ -133,7 +134,7 @@ func TestAStatusThatFlapsIsNeverGreen(t *testing.T) {
 					s.startTask(c)
 				}
 			})
-			_, err := s.update(s.newRun(), "a", restartAll)
+			err := s.update(s.newRun(), "a", restartAll)
 			expectError(t, fmt.Sprint(flaps, " flaps"), err, want)
 		})
 	}
@@ -144,7 +145,7 @@ func TestAConnectorThatIsToRestNeverRunsTheNewConfig(t *testing.T) {
 		c := s.deploy("a", "w2", nil)
 		u := rewrite(nil, keys{"size": "2"})
 		u.State = paused
-		_, err := s.update(s.newRun(), "a", u)
+		err := s.update(s.newRun(), "a", u)
 		expectError(t, "pause", err, "")
 		expectText(t, "writes", fmt.Sprint(strings.Join(s.writes, ", "), "; starts: ", c.starts), "PUT a/pause, PUT a/config; starts: 0")
 	})

@@ -60,18 +60,21 @@ func (p *connectorPlan) checkDonor(ctx context.Context, donor string) {
 
 // validateOnWorker reports the worker's verdict on a new or changed config.
 func (p *connectorPlan) validateOnWorker(ctx context.Context, config map[string]string) {
-	if p.Unknown.Config || p.planValidation == validationOff {
+	if p.planValidation == validationOff || (p.Unknown.Config && !p.deletesHealthy) {
 		return
 	}
 	validation := p.report.connector().Validate(ctx, config)
 	p.passwords = validation.Passwords
+	if p.Unknown.Config { // its keys are known, and at apply a typo would be found only after the delete
+		validation.Findings = []lifecycle.Finding{{Message: "The worker can give no verdict on values that are not known yet.", Undecided: true}}
+	}
 	for _, finding := range validation.Findings {
 		at, detail := path.Empty(), finding.Message
 		if finding.Key != "" {
 			at, detail = quotablePath(p.change.Next, p.passwords, finding.Key), finding.Key+": "+finding.Message
 		}
 		switch {
-		case finding.Incurable, p.planValidation == validationStrict:
+		case finding.Incurable, p.planValidation == validationStrict && !p.Unknown.Config:
 			p.report.add(diag.SeverityError, at, "Invalid connector config", detail)
 		case p.deletesHealthy && !finding.Undecided:
 			p.report.add(diag.SeverityError, at, "Connector config is refused", detail+"\n\nThe apply would delete the healthy connector first. "+

@@ -30,11 +30,11 @@ func (p *connectorPlan) checkSeed(ctx context.Context) {
 	}
 }
 
-func planResetOnDestroy(report *reporter) {
+func planResetOnDestroy(ctx context.Context, report *reporter) {
 	var err error
 	if report.session.offline == nil {
 		report.check(conflictingChanges, report.connector().Intend(func(i *reconcile.Intent) { i.ResetsOnDestroy = true }))
-		ctx, cancel := context.WithTimeout(context.Background(), lifecycle.PlanTimeout)
+		ctx, cancel := context.WithTimeout(ctx, lifecycle.PlanTimeout)
 		defer cancel()
 		err = report.connector().CheckReset(ctx)
 	}

@@ -31,7 +31,7 @@ func (r *connectorResource) ModifyPlan(ctx context.Context, req resource.ModifyP
 	}
 	if req.Plan.Raw.IsNull() {
 		if resets {
-			planResetOnDestroy(report)
+			planResetOnDestroy(ctx, report)
 		}
 		return
 	}
@@ -185,9 +185,18 @@ func (p *connectorPlan) update(ctx context.Context, d reconcile.Decision) connec
 	if p.offline == nil {
 		p.checkUpdate(ctx, d.Rewrites)
 	}
-	plan.ChangedSecretKeys = types.SetUnknown(types.StringType)
-	if keys, known := p.ChangedSecrets(); known {
-		plan.ChangedSecretKeys = stringSet(keys)
-	}
+	plan.ChangedSecretKeys = p.changedSecretKeys(ctx)
 	return plan
+}
+
+// changedSecretKeys must allow for an update that turns out to change nothing, since that one plans the prior value.
+func (p *connectorPlan) changedSecretKeys(ctx context.Context) types.Set {
+	keys, known := p.ChangedSecrets()
+	switch prior := p.state.ChangedSecretKeys; {
+	case !known, len(keys) == 0 && len(prior.Elements()) > 0 && !fullyKnown(ctx, slices.Collect(maps.Values(p.config.decoded))...):
+		return types.SetUnknown(types.StringType)
+	case len(keys) == 0 && prior.IsNull():
+		return prior
+	}
+	return stringSet(keys)
 }

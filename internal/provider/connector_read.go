@@ -80,6 +80,7 @@ func (s *session) readConnector(ctx context.Context, m connectorModel, state *tf
 
 // adopt takes over what a refresh has found, and reports whether that changed anything.
 func (m *connectorModel) adopt(found reconcile.Declaration, connectorType string) bool {
+	isNew := m.Type.IsNull()
 	changed := !m.ID.Equal(m.Name) || m.Type.ValueString() != connectorType
 	m.ID, m.Type = m.Name, types.StringValue(connectorType)
 	for target, values := range map[*types.Map]map[string]string{&m.Config: found.Config.Plain, &m.ConfigSensitive: found.Config.Sensitive} {
@@ -87,7 +88,8 @@ func (m *connectorModel) adopt(found reconcile.Declaration, connectorType string
 			*target, changed = stringMap(values), true
 		}
 	}
-	if len(m.ChangedSecretKeys.Elements()) > 0 { // or the next rotation of the same keys would show no difference
+	// Keys that stayed would show no difference at their next rotation. An import starts with none.
+	if len(m.ChangedSecretKeys.Elements()) > 0 || isNew {
 		m.ChangedSecretKeys, changed = stringSet(nil), true
 	}
 	if found.State != stateOf(m.State) {

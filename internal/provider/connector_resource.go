@@ -159,7 +159,7 @@ func (*connectorResource) Schema(ctx context.Context, _ resource.SchemaRequest, 
 			"changed_secret_keys": schema.SetAttribute{
 				Computed: true, ElementType: types.StringType,
 				MarkdownDescription: "In the plan of an update, the keys of `config_sensitive` and `config_wo` that it changes. " +
-					"An apply that would change others writes nothing. The next refresh empties it.",
+					"An apply that would change others writes nothing. The next refresh empties it. Null counts as empty.",
 			},
 			// As a nested attribute it would crash -generate-config-out in Terraform 1.5.
 			"last_restart": schema.ObjectAttribute{

@@ -48,7 +48,7 @@ func TestAccEvidence_settlingCountsFromTheNewTask(t *testing.T) {
 	config = config.with(keys{"only.task": strconv.Itoa(remote), "task.stop.delay.ms": "4500", "fail.task.later": "$${file:" + s.put("secrets", "wrong=false") + ":wrong}"})
 	s.configure(source("a", config, triggers(2))).apply()
 	s.put("secrets", "wrong=true")
-	s.configure(source("a", config, triggers(3))).applyFails().says(rootCause)
+	s.configure(source("a", config, triggers(3))).applyFails().says("failed on worker " + status.Tasks[remote].WorkerID)
 }
 
 func TestAccEvidence_deadWorker(t *testing.T) {

@@ -57,7 +57,12 @@ func TestAccKill_rename(t *testing.T) {
 			s.configure(source("a", steadyFlow)).apply()
 			eventually(t, "partitions with offsets", func() int { return len(s.positions("a")) }, 1)
 			s.configure(source("a", steadyFlow, renamedTo("b")...)).killAt(request)
-			if strings.HasPrefix(request, "DELETE") {
+			switch request {
+			case "PUT /stop$":
+				s.becomes("a", "STOPPED")
+				s.applyFails().says(`Set state to "running"`).wrote()
+				s.configure(source("a", steadyFlow, renamedTo("b", `state = "running"`)...))
+			case "DELETE -a$":
 				s.applyFails().says("already exists", "import it")
 				s.run("import", address("a"), s.name("b")).exits(0)
 			}
@@ -76,7 +81,7 @@ func TestAccKill_move(t *testing.T) {
 		s := newScenario(t)
 		s.configure(s.runningSource(), offsets("a", move)).killAt("PUT /stop$")
 		s.becomes("a", "STOPPED")
-		s.apply().says("stay stopped")
+		s.apply().says("is stopped, and will stay so")
 		s.commits("a", "2")
 	})
 	t.Run("after the write", func(t *testing.T) {

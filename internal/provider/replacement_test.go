@@ -39,3 +39,11 @@ func TestAccReplace_refusedConfigSparesAHealthyConnector(t *testing.T) {
 	s.setenv("KAFKA_CONNECT_PLAN_VALIDATION=off")
 	s.plan(changes)
 }
+
+func TestAccReplace_typoIsFoundBesideUnknownValues(t *testing.T) {
+	s := newScenario(t)
+	s.configure(source("a", nil)).apply()
+	late, replace := block(`resource "terraform_data" "late"`, `input = "2"`), "-replace="+address("a")
+	s.configure(late, source("a", keys{"batch.sise": "${terraform_data.late.output}"})).applyFails(replace).says(`did you mean "batch.size"?`).wrote()
+	s.configure(late, source("a", keys{"batch.size": "${terraform_data.late.output}"})).apply(replace).says("can give no verdict")
+}

@@ -135,3 +135,13 @@ func TestAccState_version0(t *testing.T) {
 	equal(t, "last_restart", s.attribute("a", "last_restart"), `{"at":"2027-01-04T12:00:00Z","attempt":1,"root_cause":"x"}`)
 	s.plan(noChanges)
 }
+
+func TestAccState_unknownValueThatChangesNothing(t *testing.T) {
+	s := newScenario(t)
+	s.createByHand("a", nil)
+	s.becomes("a", "RUNNING RUNNING")
+	none := base64.StdEncoding.EncodeToString([]byte("{}"))
+	s.writeState(stateVersion0, "PROVIDER", providerAddress, "OFFSETS_PRIVATE", none, "CONNECTOR_PRIVATE", none)
+	late := block(`resource "terraform_data" "late"`, "input = local.id")
+	s.configure(late, source("a", keys{"topic": "${terraform_data.late.output}"}, "auto_restart = { max_attempts = 2 }")).apply().wrote()
+}

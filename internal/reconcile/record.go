@@ -19,7 +19,7 @@ type Record struct {
 	Masking *connectorconfig.Masking `json:"masking,omitempty"`
 
 	Proof Proof `json:"proof,omitempty"`
-	// OutdatedKeys are those whose old values the tasks still had when an update ended red.
+	// OutdatedKeys are those whose old values the tasks still had when they were last read.
 	OutdatedKeys []string `json:"outdated_keys,omitempty"`
 
 	// FailedAt is when the last refresh found a failure. Plans judge the grace

@@ -51,6 +51,16 @@ func (s Stored) Refresh(live connect.Connector, passwords connectorconfig.Passwo
 	return s
 }
 
+// DriftTo returns the write by which declared values have changed since state was saved. It is empty unless that is to be proven.
+func (s Stored) DriftTo(refreshed Stored, live connect.Connector) connectorconfig.Write {
+	if refreshed.Record.Proof != OldStatus || !s.Wait.Enabled {
+		return connectorconfig.Write{}
+	}
+	write := connectorconfig.Between(s.Config.Merged(), refreshed.Config.Merged())
+	write.Config = live.Info.Config
+	return write
+}
+
 // mayBeLeftStopped reports whether nothing but an unfinished update need have stopped the connector.
 func (d Declaration) mayBeLeftStopped(live connect.Connector) bool {
 	return d.State == "" && OwnStatus(live).State == connect.Stopped && connectorconfig.EmitsAnew(live.Info.Config)

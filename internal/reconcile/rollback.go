@@ -16,7 +16,8 @@ func (u Update) MayRollBack(s Steps, outcome Outcome) bool {
 // Rollback returns the update that takes back these steps, or the reason not to. now is the connector as they have left it.
 func (u Update) Rollback(s Steps, before, now connect.Connector) (Update, error) {
 	wait := u.Wait
-	wait.MinTasks, wait.Progress = u.PriorMinTasks, false // the old config need not have records to move
+	// The old config need not have records to move, unless that is what it has yet to show.
+	wait.MinTasks, wait.Progress = u.PriorMinTasks, wait.Progress && u.PriorProof == OldStatus
 	if verdict := Assess(before, s.Was, wait); verdict.Condition != Healthy {
 		return Update{}, fmt.Errorf("the old config was not healthy either (%s)", verdict.Reason)
 	}
@@ -27,9 +28,10 @@ func (u Update) Rollback(s Steps, before, now connect.Connector) (Update, error)
 	if err != nil {
 		return Update{}, err
 	}
-	back := Update{Config: &change, Verify: true, Wait: wait}
-	// Only a run state that the update has changed is restored, and not over a stop that someone has asked for since.
-	if s.ViaStop || (s.Was != connect.Running && RunStateOf(now, "").Likely != connect.Stopped) {
+	back := Update{Config: &change, Verify: true, Wait: wait, OutdatedKeys: u.OutdatedKeys}
+	if state := RunStateOf(now, "").Likely; rests(state) {
+		back.State = state // someone has asked for that since
+	} else if s.Was != connect.Running {
 		back.State = s.Was
 	}
 	// A pause alone would keep the failed tasks, and their configs.

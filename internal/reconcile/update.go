@@ -24,18 +24,22 @@ type Update struct {
 	Wait    Wait
 	// PlannedSecrets, unless nil, lists the only secret keys that may change.
 	PlannedSecrets []string
-	// RollsBack asks for a rollback, which is judged by PriorMinTasks.
+	// RollsBack asks for a rollback, which is judged as the connector was before.
 	RollsBack     bool
 	PriorMinTasks *int
+	PriorProof    Proof
 }
 
 // UpdateTo is the update that leads from state to the next declaration.
 func (s Stored) UpdateTo(next Declaration) Update {
-	u := Update{Config: new(s.ChangeTo(next)), State: next.State, Wait: next.Wait, RollsBack: next.RollsBack, PriorMinTasks: s.Wait.MinTasks}
+	u := Update{
+		Config: new(s.ChangeTo(next)), State: next.State, Wait: next.Wait, OutdatedKeys: s.Record.OutdatedKeys,
+		RollsBack: next.RollsBack, PriorMinTasks: s.Wait.MinTasks, PriorProof: s.Record.Proof,
+	}
 	config := next.Config.Merged()
 	u.Verify = (s.State != "" && next.State != "" && s.State != next.State) || next.Wait.TasksNeeded(config) > s.Wait.TasksNeeded(config)
 	if proof := s.Record.Proof; proof != Proven && next.Wait.Enabled {
-		u.Verify, u.OutdatedKeys = true, s.Record.OutdatedKeys
+		u.Verify = true
 		switch {
 		case rests(next.State):
 		case proof == OldStatus:
@@ -78,7 +82,7 @@ func (r Record) After(change connectorconfig.Change, outcome Outcome) Record {
 		r.HeldKeys = slices.Concat(r.HeldKeys, connectorconfig.Keys(change.Next.Sensitive), connectorconfig.Keys(change.Next.WriteOnly))
 	}
 	r.Masking, r.Proof = cmp.Or(outcome.Masking, r.Masking), r.Proof.after(outcome.Event)
-	if outcome.Event == Passed || outcome.Written || len(outcome.OutdatedKeys) > 0 {
+	if outcome.Event != "" {
 		r.OutdatedKeys = outcome.OutdatedKeys
 	}
 	return r

@@ -29,7 +29,7 @@ func TestUpdateTo(t *testing.T) {
 		"unproven, no wait":  {Stored{Record: Record{Proof: Unproven}}, Declaration{}, Update{}},
 	} {
 		got := test.stored.UpdateTo(test.next)
-		got.Config, got.Wait = nil, Wait{}
+		got.Config, got.Wait, got.PriorProof = nil, Wait{}, Proven
 		expect(t, name, got, test.want)
 	}
 }

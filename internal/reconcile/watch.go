@@ -39,7 +39,7 @@ type Goal struct {
 
 // GoalFor is the goal of a connector that has just been asked for a state.
 func GoalFor(state connect.State, wait Wait, before connect.Connector) Goal {
-	return Goal{State: state, Wait: wait, Tasks: len(before.Info.Tasks), Before: before}
+	return Goal{State: state, Wait: wait, Tasks: len(Tasks(before)), Before: before}
 }
 
 // AwaitsRecords reports whether the goal is met only once records have moved.
@@ -49,7 +49,11 @@ func (g *Goal) AwaitsRecords() bool {
 
 // Finish makes the goal wait for keys that an earlier update did not get to the tasks.
 func (g *Goal) Finish(outdated []string, tasks map[int]map[string]string) {
-	if write := connectorconfig.Unfinished(g.Before.Info.Config, outdated, tasks); len(write.Changed) > 0 {
+	write := connectorconfig.Write{Config: g.Before.Info.Config, Before: g.Before.Info.Config}
+	if g.Write != nil {
+		write = *g.Write
+	}
+	if write = write.Finishing(outdated, tasks); len(write.Changed) > 0 {
 		g.Write, g.Restart = &write, &RestartAll
 	}
 }
