@@ -39,8 +39,9 @@ func IsUnhealthy(err error) bool {
 // prove is the one way to wait for a connector. It returns an UnhealthyError if that settles short
 // of the goal. tasks, if given, are its task configs from before a resume or a restart.
 func (c *Connector) prove(ctx context.Context, goal reconcile.Goal, tasks taskConfigs) (err error) {
+	watch := &reconcile.Watch{Name: c.name, Goal: goal}
 	if w := goal.Write; w != nil {
-		if tasks, err = c.awaitTaskConfigs(ctx, goal); err != nil {
+		if tasks, err = c.awaitTaskConfigs(ctx, watch); err != nil {
 			return err
 		}
 		if c.fresh {
@@ -50,7 +51,7 @@ func (c *Connector) prove(ctx context.Context, goal reconcile.Goal, tasks taskCo
 			tasks = nil // they will not change again
 		}
 	}
-	verdict := c.settle(ctx, goal)
+	verdict := c.settle(ctx, goal, watch)
 	if len(tasks) == 0 || (verdict != nil && !IsUnhealthy(verdict)) {
 		return verdict
 	}
@@ -61,7 +62,7 @@ func (c *Connector) prove(ctx context.Context, goal reconcile.Goal, tasks taskCo
 	// Task configs that were replaced meanwhile have started the tasks again, unseen.
 	if !tasks.equal(latest) && (goal.Restart == nil || goal.Restart.Scope.IncludeTasks) {
 		goal.Restart = &reconcile.RestartAll
-		verdict = c.settle(ctx, goal)
+		verdict = c.settle(ctx, goal, watch)
 	}
 	if goal.Write == nil {
 		return verdict
@@ -73,11 +74,11 @@ func (c *Connector) prove(ctx context.Context, goal reconcile.Goal, tasks taskCo
 }
 
 // settle sends the goal's restart, if it has one, and waits for a verdict.
-func (c *Connector) settle(ctx context.Context, goal reconcile.Goal) error {
-	live, verdict, err := c.watch(ctx, goal)
+func (c *Connector) settle(ctx context.Context, goal reconcile.Goal, watch *reconcile.Watch) error {
+	live, verdict, err := c.follow(ctx, goal, watch)
 	if err == nil && goal.State == connect.Running && startedTooEarly.MatchString(live.Status.Connector.Trace) {
 		goal.Restart = &reconcile.RestartFailed
-		live, verdict, err = c.watch(ctx, goal)
+		live, verdict, err = c.follow(ctx, goal, watch)
 	}
 	switch {
 	case err != nil, verdict.Condition == reconcile.Healthy:
@@ -92,10 +93,10 @@ func (c *Connector) settle(ctx context.Context, goal reconcile.Goal) error {
 	return &UnhealthyError{reconcile.MissingTasks(live, goal.Wait)}
 }
 
-func (c *Connector) watch(ctx context.Context, goal reconcile.Goal) (live connect.Connector, verdict reconcile.Verdict, err error) {
+func (c *Connector) follow(ctx context.Context, goal reconcile.Goal, watch *reconcile.Watch) (live connect.Connector, verdict reconcile.Verdict, err error) {
 	if goal.Restart != nil {
 		err = c.restart(ctx, *goal.Restart)
-		c.fresh, c.flow = err == nil, nil
+		c.fresh, c.flow, *watch = err == nil, nil, reconcile.Watch{Name: c.name, Goal: goal} // what came before counts no more
 	}
 	if err == nil && goal.Restart != nil && goal.AwaitsRecords() {
 		// The connector is marked before its tasks stop, and they commit as they do.
@@ -109,7 +110,6 @@ func (c *Connector) watch(ctx context.Context, goal reconcile.Goal) (live connec
 	if err != nil {
 		return live, verdict, err
 	}
-	watch := reconcile.Watch{Name: c.name, Goal: goal}
 	err = c.poll(ctx, "to be "+strings.ToLower(string(goal.State)), func(connectors reconcile.Snapshot) (bool, string) {
 		live, verdict = connectors[c.name], watch.Step(connectors, time.Now())
 		if verdict.Condition == reconcile.Healthy && c.flow != nil {
@@ -121,7 +121,7 @@ func (c *Connector) watch(ctx context.Context, goal reconcile.Goal) (live connec
 }
 
 // explainTimeout adds what the watch has seen to the error of a wait that ran out of time.
-func (c *Connector) explainTimeout(ctx context.Context, err error, watch reconcile.Watch) error {
+func (c *Connector) explainTimeout(ctx context.Context, err error, watch *reconcile.Watch) error {
 	switch {
 	case !errors.Is(err, context.DeadlineExceeded):
 		return err

@@ -48,12 +48,15 @@ type taskRead struct {
 
 // awaitTaskConfigs gives the connector time to replace its task configs, which it may
 // rightly not do. It sets fresh if every task is seen to start anew on them.
-func (c *Connector) awaitTaskConfigs(ctx context.Context, goal reconcile.Goal) (taskConfigs, error) {
+// The watch sees each list, so that such a task settles from its start, not from when its config could be read.
+func (c *Connector) awaitTaskConfigs(ctx context.Context, watch *reconcile.Watch) (taskConfigs, error) {
+	goal := watch.Goal
 	r := &renewal{Connector: c, write: *goal.Write, starts: reconcile.NewStartWatch(goal.Before), began: time.Now()}
 	c.fresh = false
 	r.read(ctx)
 	var readErr error
 	err := c.poll(ctx, "to give its tasks the new config", func(connectors reconcile.Snapshot) (done bool, reason string) {
+		watch.Step(connectors, time.Now())
 		done, readErr = r.step(ctx, connectors[c.name])
 		return done, "they have not started on it"
 	})
