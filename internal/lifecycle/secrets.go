@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"sync"
 
 	"terraform-provider-kafka-connect/internal/connect"
@@ -100,4 +101,15 @@ func passwordsAmong(keys []connect.ValidatedKey) connectorconfig.PasswordKeys {
 		passwords[key.Definition.Name] = key.Definition.IsPassword()
 	}
 	return passwords
+}
+
+// learnChange teaches the redactor the secrets on both sides. Only the cluster has the old write-only and held ones.
+func (c *Connector) learnChange(change connectorconfig.Change, live map[string]string) {
+	c.redactor.AddDeclaration(change.Prior)
+	c.redactor.AddDeclaration(change.Next)
+	for key, value := range live {
+		if change.Prior.IsSecret(key) || slices.Contains(change.Held, key) {
+			c.redactor.AddValues(value)
+		}
+	}
 }

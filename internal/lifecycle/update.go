@@ -1,19 +1,16 @@
 package lifecycle
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"terraform-provider-kafka-connect/internal/connect"
-	"terraform-provider-kafka-connect/internal/connectorconfig"
 	"terraform-provider-kafka-connect/internal/reconcile"
 )
 
-// Update sends what differs, in an order that never lets a connector that is to rest run on the new config.
+// Update sends what differs, and proves it.
 func (c *Connector) Update(ctx context.Context, u reconcile.Update) (reconcile.Outcome, error) {
 	unlock, err := c.lock(ctx)
 	if err != nil {
@@ -75,16 +72,8 @@ func (r *rollout) prepare(ctx context.Context) (err error) {
 		}
 	}
 	r.outcome.Type, r.outcome.Config = r.before.Info.Type, !r.Writes()
-	if !r.update.Wait.Enabled || r.Want == connect.Stopped {
-		r.outdated = nil
-	}
-	if r.Goal != nil && r.Want == connect.Running && (len(r.outdated) > 0 || !r.Writes() && (r.Was == connect.Paused || r.Goal.Restart != nil)) {
-		if r.tasksBefore, err = r.client.TaskConfigs(ctx, r.name); err != nil {
-			return err
-		}
-		if r.Goal.Finish(r.outdated, r.tasksBefore); r.Goal.Write == nil {
-			r.outdated = nil
-		}
+	if err := r.noteTaskConfigs(ctx); err != nil {
+		return err
 	}
 	if r.ViaStop || r.StartsTwice(r.tasksBefore) {
 		r.update.ViaStop, r.tasksBefore = r.client.Require(ctx, connect.FeatureStop) == nil, nil
@@ -93,75 +82,23 @@ func (r *rollout) prepare(ctx context.Context) (err error) {
 	return err
 }
 
-// learnChange teaches the redactor the secrets on both sides. Only the cluster has the old write-only and held ones.
-func (c *Connector) learnChange(change connectorconfig.Change, live map[string]string) {
-	c.redactor.AddDeclaration(change.Prior)
-	c.redactor.AddDeclaration(change.Next)
-	for key, value := range live {
-		if change.Prior.IsSecret(key) || slices.Contains(change.Held, key) {
-			c.redactor.AddValues(value)
-		}
+// noteTaskConfigs reads them if they may be behind the stored config, and so may change during the proof.
+func (r *rollout) noteTaskConfigs(ctx context.Context) (err error) {
+	if !r.update.Wait.Enabled || r.Want == connect.Stopped {
+		r.outdated = nil
 	}
-}
-
-func (r *rollout) send(ctx context.Context) (err error) {
-	switch {
-	case r.ViaStop:
-		err = r.sendWhileStopped(ctx)
-	case r.Want == connect.Running:
-		if err = r.sendConfig(ctx); err == nil {
-			err = r.sendState(ctx)
-		}
-	default:
-		if err = r.sendState(ctx); err == nil {
-			err = r.sendConfig(ctx)
-		}
-	}
-	if err == nil && r.Restart != nil {
-		err = r.sendRestart(ctx, *r.Restart)
-	}
-	r.outcome.Restart = err == nil && (r.update.Restart == nil || r.Goal == nil || r.Goal.Restart == nil)
-	return err
-}
-
-func (r *rollout) sendWhileStopped(ctx context.Context) error {
-	stopped, err := r.stopTemporarily(ctx, r.before)
-	if err == nil {
-		err = r.markFlow(ctx, *r.Goal, r.before.Info)
-	}
-	if err == nil {
-		err = r.sendConfig(ctx)
-	}
-	if err != nil {
-		return errors.Join(err, stopped.restore(ctx))
-	}
-	stopped.earlier, r.outdated = r.Want, nil
-	err = stopped.restore(ctx)
-	r.outcome.State = err == nil
-	return err
-}
-
-func (r *rollout) sendState(ctx context.Context) (err error) {
-	if r.Ask && r.Was == connect.Stopped && r.Goal != nil {
-		err = r.markFlow(ctx, *r.Goal, r.before.Info)
-	}
-	if r.Ask && err == nil {
-		err = r.ask(ctx, r.Want)
-	}
-	r.outcome.State = err == nil
-	return err
-}
-
-func (r *rollout) sendConfig(ctx context.Context) error {
-	if !r.Writes() {
+	if r.Goal == nil || r.Want != connect.Running {
 		return nil
 	}
-	info, err := r.client.UpdateConnector(ctx, configWrite(r.update.Config.Next, r.Write.Config))
-	if info != nil {
-		r.outcome.Written, r.outcome.Config, r.outcome.Type = true, true, cmp.Or(info.Type, r.outcome.Type)
+	if stirs := r.Was == connect.Paused || r.Goal.Restart != nil; len(r.outdated) == 0 && (r.Writes() || !stirs) {
+		return nil
 	}
-	r.outcome.MayBeWritten = info == nil && errors.Is(err, connect.ErrOutcomeUnknown)
-	return r.explainWrite(ctx, r.Write.Config, err)
+	r.tasksBefore, err = r.client.TaskConfigs(ctx, r.name)
+	r.Goal.Finish(r.outdated, r.tasksBefore)
+	if r.Goal.Write == nil {
+		r.outdated = nil
+	}
+	return err
 }
 
 func (c *Connector) warnUnverified(state connect.State) {

@@ -206,7 +206,7 @@ func TestAccConnector_badInput(t *testing.T) {
 		{source("a", nil, "auto_restart = { max_attempts = 0 }"), "at least 1", "auto_restart.max_attempts"},
 		{source("a", nil, `state = "asleep"`), "must be one of", `state = "asleep"`},
 		{source("a", nil, `timeouts { create = "soon" }`), "Duration", `create = "soon"`},
-		{source("a", nil, `ignore_config_keys = ["a*b"]`), "Invalid key to ignore", "ignore_config_keys"},
+		{source("a", nil, `ignore_config_keys = ["a*b"]`), "Invalid key or prefix", "ignore_config_keys"},
 		{source("a", nil, `offsets_from = "b"`, "initial_offsets = { "+sourceAt(1)+" }"), "Conflicting offsets", "offsets_from"},
 	} {
 		s.configure(test.hcl).applyFails().says(test.summary, test.line).wrote()

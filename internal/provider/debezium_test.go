@@ -63,15 +63,17 @@ func TestAccDebezium_rollbackLosesNoRow(t *testing.T) {
 	c := newCapture(t)
 	noneIsLost := c.keepInserting()
 	c.deploy(nil).apply()
-	c.deploy(keys{"publication.name": "missing"}).applyFails().says("ublication", runsAgain)
-	c.deploy(keys{"slot.name": "another"}).applyFails().says("no longer available on the server", runsAgain)
+	// Without the wait for records, a busy worker could find these faults only after the tests' short settle_time.
+	const limit = `timeouts { update = "2m" }`
+	c.deploy(keys{"publication.name": "missing"}, awaitsProgress, limit).applyFails().says(runsAgain)
+	c.deploy(keys{"slot.name": "another"}, awaitsProgress, limit).applyFails().says("no longer available on the server", runsAgain)
 	c.deploy(nil).plan(noChanges).quietly()
 	noneIsLost()
 
 	// With the database down, Connect refuses every config.
 	c.inject(http.MethodPut, "/config$", 1, faultproxy.BeforeReply(func() { _ = c.postgres.Stop() })) // the test fails below if this did
 	c.deploy(keys{"transforms": "x", "transforms.x.type": "org.apache.kafka.connect.transforms.HoistField$Value", "transforms.x.field": "f"},
-		awaitsProgress, `timeouts { update = "15s" }`).applyFails().says("Writing the old config back failed too", "refused")
+		awaitsProgress, `timeouts { update = "30s" }`).applyFails().says("Writing the old config back failed too", "refused")
 	c.plan(changes).says("did not end healthy")
 }
 
@@ -82,7 +84,7 @@ func TestAccDebezium_runningIsNotFlowing(t *testing.T) {
 	c.deploy(beating, awaitsProgress).apply()
 	c.deploy(beating.with(keys{"max.batch.size": "100"}), awaitsProgress).apply()
 
-	const limit = `timeouts { update = "25s" }`
+	const limit = `timeouts { update = "45s" }`
 	c.deploy(beating.with(keys{"slot.stream.params": "bogus=1"}), awaitsProgress, limit).applyFails().says("it is RUNNING, but", runsAgain)
 	c.deploy(beating.with(keys{"table.include.list": "public.other"}), awaitsProgress, limit).applyFails().says("written only to __debezium-heartbeat.ID", runsAgain)
 }

@@ -1,7 +1,6 @@
 package provider_test
 
 import (
-	"fmt"
 	"net/http"
 	"slices"
 	"strconv"
@@ -11,15 +10,6 @@ import (
 	"terraform-provider-kafka-connect/internal/testcluster"
 )
 
-// slowSuite leaves a test to the full suite. Its rule has a quick test on the simulated cluster.
-func slowSuite(t *testing.T) {
-	t.Helper()
-	acceptance(t)
-	if !fullSuite() {
-		t.Skip("needs KAFKA_CONNECT_TEST_FULL=1")
-	}
-}
-
 // splitConnector starts two workers, and returns the config of a source that gets a task on each.
 func splitConnector(t *testing.T, delay string) (*scenario, keys) {
 	t.Helper()
@@ -27,10 +17,6 @@ func splitConnector(t *testing.T, delay string) (*scenario, keys) {
 	s := scenarioOn(t, ownCluster(t, testcluster.Options{Workers: 2, Properties: map[string]string{"scheduled.rebalance.max.delay.ms": delay}}))
 	return s, keys{"tasks.max": "2"}
 }
-
-const keep = `on_unhealthy = "keep"`
-
-func triggers(n int) string { return fmt.Sprintf(`restart_triggers = { n = "%d" }`, n) }
 
 func TestAccEvidence_settlingCountsFromTheNewTask(t *testing.T) {
 	s, config := splitConnector(t, "0")

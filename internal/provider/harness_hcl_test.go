@@ -72,6 +72,11 @@ func (w *worker) sink(label string, extra keys, arguments ...string) string {
 	return connector(label, keys{"connector.class": testcluster.FixtureSink, "topics": w.id, "file": w.file("delivered")}.with(extra), arguments...)
 }
 
+// keep leaves an update that fails in place.
+const keep = `on_unhealthy = "keep"`
+
+func triggers(n int) string { return fmt.Sprintf(`restart_triggers = { n = "%d" }`, n) }
+
 // offsets moves the offsets of the connector with a label. Its own label is "move".
 func offsets(label string, arguments ...string) string {
 	return block(`resource "kafka-connect_connector_offsets" "move"`, append([]string{"connector = " + nameOf(label)}, arguments...)...)

@@ -138,6 +138,15 @@ func ownPostgres(t *testing.T) *testcluster.Postgres {
 // fullSuite reports whether the slowest tests are wanted, and a missing server is a failure.
 func fullSuite() bool { return os.Getenv("KAFKA_CONNECT_TEST_FULL") != "" }
 
+// slowSuite leaves a test to the full suite.
+func slowSuite(t *testing.T) {
+	t.Helper()
+	acceptance(t)
+	if !fullSuite() {
+		t.Skip("needs KAFKA_CONNECT_TEST_FULL=1")
+	}
+}
+
 func needLauncher(t *testing.T) {
 	t.Helper()
 	if !env.CanLaunch() {

@@ -45,5 +45,5 @@ func TestAccReplace_typoIsFoundBesideUnknownValues(t *testing.T) {
 	s.configure(source("a", nil)).apply()
 	late, replace := block(`resource "terraform_data" "late"`, `input = "2"`), "-replace="+address("a")
 	s.configure(late, source("a", keys{"batch.sise": "${terraform_data.late.output}"})).applyFails(replace).says(`did you mean "batch.size"?`).wrote()
-	s.configure(late, source("a", keys{"batch.size": "${terraform_data.late.output}"})).apply(replace).says("can give no verdict")
+	s.configure(late, source("a", keys{"batch.size": "${terraform_data.late.output}"}, "name = "+nameOf("b"))).apply().says("can give no verdict")
 }

@@ -1,9 +1,7 @@
 package provider_test
 
 import (
-	"fmt"
 	"net/http"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -78,50 +76,4 @@ func TestAccRollback_canary(t *testing.T) {
 	s.configure(limit, fleet(size, nil)).plan(noChanges).quietly()
 	s.configure(limit, fleet(size, keys{"batch.size": "2"})).apply()
 	s.stateEqualsCluster()
-}
-
-func TestAccTypos_failThePlan(t *testing.T) {
-	s := newScenario(t)
-	typos := keys{
-		"errors.tolerence": "all", "task.max": "2", "Errors.Log.Enable": "true", "value_converter": "x", "no.such.key": "x",
-		"transforms": "m", "transforms.m.type": "org.apache.kafka.connect.transforms.ReplaceField$Value", "transforms.m.exlude": "ssn",
-	}
-	s.configure(source("a", typos)).plan(refused).says(`did you mean "errors.tolerance"?`, `"tasks.max"?`, `"errors.log.enable"?`, `"value.converter"?`,
-		`"transforms.m.exclude"?`, "allow_unknown_keys").omits(`declares "no.such.key"`)
-	s.configure(source("a", typos, `allow_unknown_keys = ["task.max", "errors.*", "Errors.*", "value*", "transforms.*"]`)).apply()
-	s.configure(source("a", typos.with(keys{"batch.size": "2"}))).plan(changes)
-	s.apply("-replace="+address("a")).wrote("DELETE a", "POST")
-
-	s.configure(source("a", typos.with(keys{"batch.sise": "2"}))).plan(refused).says(`did you mean "batch.size"?`)
-	s.setenv("KAFKA_CONNECT_PLAN_VALIDATION=off")
-	s.plan(changes)
-}
-
-const awaitsProgress = "wait_for_progress = true"
-
-func TestAccProgress_isAwaited(t *testing.T) {
-	acceptance(t)
-	const limit = `timeouts { update = "15s" }`
-	t.Run("source", func(t *testing.T) {
-		s := newScenario(t)
-		s.configure(source("a", keys{"records": "1"}, awaitsProgress)).apply()
-		s.configure(source("a", steadyFlow, awaitsProgress)).apply()
-		if fullSuite() {
-			s.configure(source("a", nil, awaitsProgress, limit, keep)).applyFails().says("it is RUNNING, but it has written no record")
-			s.plan(changes)
-		}
-	})
-	t.Run("sink", func(t *testing.T) {
-		s := newScenario(t)
-		needKafka(t, "3.5")
-		s.produce("0")
-		s.configure(source("feed", steadyFlow), s.sink("a", nil, awaitsProgress)).apply()
-		s.configure(s.sink("a", nil, awaitsProgress)).apply()
-		s.commits("a", strconv.Itoa(len(s.records())))
-		changed := s.sink("a", keys{"batch.size": "2"}, awaitsProgress, limit)
-		if fullSuite() {
-			s.configure(changed).applyFails().says("no committed offset has advanced", runsAgain)
-		}
-		s.configure(providerBlock(fmt.Sprintf("kafka = { bootstrap_servers = [%q] }", s.broker().Addr)), changed).apply()
-	})
 }

@@ -62,3 +62,20 @@ func TestAccValidation_databaseDown(t *testing.T) {
 	must(t, postgres.Stop())
 	s.configure(connector("a", debezium(postgres), password, `state = "stopped"`)).apply().wrote("PUT a/stop")
 }
+
+func TestAccValidation_typos(t *testing.T) {
+	s := newScenario(t)
+	typos := keys{
+		"errors.tolerence": "all", "task.max": "2", "Errors.Log.Enable": "true", "value_converter": "x", "no.such.key": "x",
+		"transforms": "m", "transforms.m.type": "org.apache.kafka.connect.transforms.ReplaceField$Value", "transforms.m.exlude": "ssn",
+	}
+	s.configure(source("a", typos)).plan(refused).says(`did you mean "errors.tolerance"?`, `"tasks.max"?`, `"errors.log.enable"?`, `"value.converter"?`,
+		`"transforms.m.exclude"?`, "allow_unknown_keys").omits(`declares "no.such.key"`)
+	s.configure(source("a", typos, `allow_unknown_keys = ["task.max", "errors.*", "Errors.*", "value*", "transforms.*"]`)).apply()
+	s.configure(source("a", typos.with(keys{"batch.size": "2"}))).plan(changes)
+	s.apply("-replace="+address("a")).wrote("DELETE a", "POST")
+
+	s.configure(source("a", typos.with(keys{"batch.sise": "2"}))).plan(refused).says(`did you mean "batch.size"?`)
+	s.setenv("KAFKA_CONNECT_PLAN_VALIDATION=off")
+	s.plan(changes)
+}
