@@ -34,7 +34,7 @@ var connectAnswers = []struct {
 	{409, regexp.MustCompile(``), nil, retryNotApplied},
 	{500, regexp.MustCompile(`^Failed to transition`), ErrStoredButFailed, retryNever},
 	{500, regexp.MustCompile(`rebalance is expected|haven't stopped completely|^Failed to read to end of config topic`), nil, retryNotApplied},
-	{500, regexp.MustCompile(`Worker is shutting down|^Request (timed out|interrupted)|^Worker was unable to handle this request`), nil, retryUnsure},
+	{500, regexp.MustCompile(`Worker is shutting down|Request scope has been already shut down|^Request (timed out|interrupted)|^Worker was unable to handle this request`), nil, retryUnsure},
 	{500, regexp.MustCompile(`trying to forward`), ErrNotForwarded, retryUnsure},
 	{500, regexp.MustCompile(`Error writing connector configuration to Kafka`), errConfigNotWritten, retryUnsure},
 	{500, regexp.MustCompile(`Error (writing|removing) .+ (to|from) Kafka|Failed to write to config topic|read to end of config log`), nil, retryUnsure},

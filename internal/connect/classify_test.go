@@ -35,6 +35,7 @@ func TestClassification(t *testing.T) {
 		"removing":          {refusal(500, "Error removing connector configuration from Kafka"), nil, retryUnsure, ""},
 		"fenced":            {refusal(500, "Failed to write to config topic; this may be due to a transient error and the request can be safely retried"), nil, retryUnsure, ""},
 		"reading the log":   {refusal(500, "Error trying to read to end of config log"), nil, retryUnsure, ""},
+		"server stopping":   {refusal(500, "jakarta.servlet.ServletException: java.lang.IllegalStateException: Request scope has been already shut down."), nil, retryUnsure, ""},
 		"forwarding":        {refusal(500, "IO Error trying to forward REST request: java.net.ConnectException: Connection refused"), ErrNotForwarded, retryUnsure, ""},
 		"offsets timed out": {refusal(500, "Timed out while attempting to modify offsets for source connector a"), nil, retryUnsure, ""},
 		"unhealthy":         {answer(500, `{"status":"unhealthy","message":"Worker was unable to handle this request and may be unable to handle other requests."}`), nil, retryUnsure, ""},
