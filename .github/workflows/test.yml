@@ -58,7 +58,7 @@ jobs:
         with:
           terraform_version: 1.15.5
           terraform_wrapper: false
-      - run: make test TESTARGS=-race
+      - run: make test TESTARGS='-race -timeout 60m'
 
   install:
     runs-on: ubuntu-latest

@@ -144,8 +144,7 @@ func TestAccHealth_flapAtStart(t *testing.T) {
 }
 
 func TestAccHealth_manyFailuresStayReadable(t *testing.T) {
-	acceptance(t)
-	skipIfShort(t)
+	slowSuite(t)
 	s := scenarioOn(t, ownCluster(t, testcluster.Options{Standalone: true}))
 	s.configure(fleet(200, taskFails, "wait_for_healthy = false")).apply("-parallelism=50")
 	s.becomes("199", "RUNNING FAILED")

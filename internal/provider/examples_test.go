@@ -141,8 +141,7 @@ func TestAccExample_postgresCDC(t *testing.T) {
 }
 
 func TestAccExample_environments(t *testing.T) {
-	acceptance(t)
-	skipIfShort(t)
+	slowSuite(t)
 	needCLI(t, "1.11")
 	const devPassword, prodPassword = "dev-example-password", "prod-example-password"
 	devPostgres, devDatabase := shopDatabase(t, devPassword)

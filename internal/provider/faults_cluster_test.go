@@ -20,8 +20,7 @@ const rolloutSize = 30
 // threeWorkers starts a cluster that reassigns a lost worker's tasks at once, not after 5 minutes.
 func threeWorkers(t *testing.T) *scenario {
 	t.Helper()
-	acceptance(t)
-	skipIfShort(t)
+	slowSuite(t)
 	return scenarioOn(t, ownCluster(t, testcluster.Options{Workers: 3, Properties: map[string]string{"scheduled.rebalance.max.delay.ms": "0"}}))
 }
 
@@ -94,8 +93,7 @@ func TestAccFault_rollingRestart(t *testing.T) {
 }
 
 func TestAccFault_brokerAway(t *testing.T) {
-	acceptance(t)
-	skipIfShort(t)
+	slowSuite(t)
 	needLauncher(t)
 	own, err := testcluster.Open(t.Context())
 	must(t, err)

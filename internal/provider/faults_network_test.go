@@ -208,7 +208,11 @@ func TestAccFault_random(t *testing.T) {
 	acceptance(t)
 	skipIfShort(t)
 	var first, last uint64
-	_, err := fmt.Sscanf(cmp.Or(os.Getenv("KAFKA_CONNECT_TEST_SEEDS"), "1-3"), "%d-%d", &first, &last)
+	seeds := "1-1"
+	if fullSuite() {
+		seeds = "1-3"
+	}
+	_, err := fmt.Sscanf(cmp.Or(os.Getenv("KAFKA_CONNECT_TEST_SEEDS"), seeds), "%d-%d", &first, &last)
 	must(t, err)
 	cluster := ownCluster(t, testcluster.Options{})
 	for seed := first; seed <= last; seed++ {

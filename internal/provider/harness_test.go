@@ -100,6 +100,9 @@ func inBothModes(t *testing.T, test func(*testing.T, *scenario)) {
 	t.Run("distributed", func(t *testing.T) { test(t, newScenario(t)) })
 	t.Run("standalone", func(t *testing.T) {
 		acceptance(t)
+		if !fullSuite() && !testing.Short() { // the short runs are those on other versions of Kafka
+			t.Skip("each starts a worker, so it needs KAFKA_CONNECT_TEST_FULL=1 or -short")
+		}
 		// Two clients at once can deadlock a standalone worker, so it is not shared.
 		test(t, scenarioOn(t, ownCluster(t, testcluster.Options{Standalone: true})))
 	})

@@ -27,8 +27,7 @@ func TestAccLimits_configTooLargeForKafka(t *testing.T) {
 }
 
 func TestAccLimits_raisedForALargeConfig(t *testing.T) {
-	acceptance(t)
-	skipIfShort(t)
+	slowSuite(t)
 	// Compression stands in for a higher limit on the topic.
 	s := scenarioOn(t, ownCluster(t, testcluster.Options{Properties: map[string]string{"max.request.size": "4000000", "compression.type": "gzip"}}))
 	s.configure(s.largeSource()).apply().wrote("POST")

@@ -44,8 +44,7 @@ func TestAccKafka_dialsOnlyWhenNeeded(t *testing.T) {
 }
 
 func TestAccKafka_secured(t *testing.T) {
-	acceptance(t)
-	skipIfShort(t)
+	slowSuite(t)
 	needLauncher(t)
 	broker, err := env.StartSecuredBroker(t.Context())
 	must(t, err)

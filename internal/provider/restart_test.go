@@ -140,8 +140,7 @@ func TestAccAction_setState(t *testing.T) {
 
 // A worker restarts one connector at a time, and the rest meanwhile show their old status.
 func TestAccRestart_queuedBehindSlowStops(t *testing.T) {
-	acceptance(t)
-	skipIfShort(t)
+	slowSuite(t)
 	s := scenarioOn(t, ownCluster(t, testcluster.Options{Workers: 2}))
 	const size = 8
 	config := keys{"task.stop.delay.ms": "6000", "fail.task.start": "$${file:" + s.put("secrets", "wrong=false") + ":wrong}"}

@@ -16,8 +16,7 @@ func staleKeys(label string) string {
 }
 
 func TestAccStale_halfFinishedUpgrade(t *testing.T) {
-	acceptance(t)
-	skipIfShort(t)
+	slowSuite(t)
 	cluster := ownCluster(t, testcluster.Options{
 		Workers: 3, Plugins: []testcluster.Plugin{testcluster.FixtureOld},
 		Properties: map[string]string{"scheduled.rebalance.max.delay.ms": "60000"},

@@ -60,8 +60,7 @@ func mistype(random *rand.Rand, key string) string {
 }
 
 func TestAccTypos_realPlugins(t *testing.T) {
-	acceptance(t)
-	skipIfShort(t)
+	slowSuite(t)
 	closed, err := testcluster.FreeAddress(t.Context())
 	must(t, err)
 	host, port, _ := strings.Cut(closed, ":")
@@ -93,13 +92,10 @@ func TestAccTypos_realPlugins(t *testing.T) {
 			"snapshot.select.statement.overrides": "public.orders", "snapshot.select.statement.overrides.public.orders": "SELECT 1",
 		},
 	}
-	plugins := []testcluster.Plugin{testcluster.Debezium}
-	if fullSuite() {
-		plugins = append(plugins, testcluster.Iceberg)
-		configs["IcebergSinkConnector"] = keys{
-			"topics": "orders", "iceberg.tables": "db.orders", "iceberg.table.db.orders.id-columns": "id", "iceberg.tables.write-props.write.format.default": "orc",
-			"iceberg.catalog.type": "rest", "iceberg.catalog.uri": "http://" + closed, "iceberg.kafka.linger.ms": "5", "iceberg.hadoop.fs.s3a.path.style.access": "true",
-		}
+	plugins := []testcluster.Plugin{testcluster.Debezium, testcluster.Iceberg}
+	configs["IcebergSinkConnector"] = keys{
+		"topics": "orders", "iceberg.tables": "db.orders", "iceberg.table.db.orders.id-columns": "id", "iceberg.tables.write-props.write.format.default": "orc",
+		"iceberg.catalog.type": "rest", "iceberg.catalog.uri": "http://" + closed, "iceberg.kafka.linger.ms": "5", "iceberg.hadoop.fs.s3a.path.style.access": "true",
 	}
 	validate := validator(t, ownCluster(t, testcluster.Options{Version: testcluster.DefaultVersion, Plugins: plugins, Standalone: true}))
 
