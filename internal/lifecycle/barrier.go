@@ -45,17 +45,20 @@ func (p *restartPart) hasShown() bool {
 	}
 }
 
+func (p *restartPart) patience() time.Duration {
+	if p.witness.Task != nil {
+		return taskMarkTime
+	}
+	return connectorMarkTime
+}
+
 // await asks a worker that has shown nothing, since it may be quick, busy with a queue, or dead.
 func (p *restartPart) await(ctx context.Context) (err error) {
-	patience := connectorMarkTime
-	if p.witness.Task != nil {
-		patience = taskMarkTime
-	}
 	select {
 	case <-p.shown:
 		return nil
 	case <-ctx.Done():
-	case <-time.After(patience):
+	case <-time.After(p.patience()):
 	}
 	if err = p.awaitHerder(ctx); err == nil {
 		err = p.passBarrier(ctx)

@@ -27,8 +27,10 @@ func newGlances() *glances {
 	return &glances{ticks: time.Tick(glancePause), inFlight: semaphore.NewWeighted(maxGlances)}
 }
 
-// glanceRepeatedly calls observe concurrently and in any order, until ctx ends.
-func (c *Connector) glanceRepeatedly(ctx context.Context, observe func(*connect.Status)) {
+// glanceFor calls observe concurrently and in any order, for that long or until ctx ends.
+func (c *Connector) glanceFor(ctx context.Context, period time.Duration, observe func(*connect.Status)) {
+	ctx, cancel := context.WithTimeout(ctx, period)
+	defer cancel()
 	budget := c.cluster.glances
 	for budget.inFlight.Acquire(ctx, 1) == nil {
 		select {

@@ -57,16 +57,19 @@ func (c *Connector) restartOnce(ctx context.Context, restart reconcile.Restart) 
 	}
 	watching, stop := context.WithCancel(ctx)
 	defer stop()
-	closely, lookAway := context.WithCancel(watching)
-	defer lookAway()
-	if len(parts) > 0 {
-		go c.glanceRepeatedly(closely, observe) // far from the cluster, a mark can pass before the reply arrives
-		go c.followLists(watching, observe)
+	var patience time.Duration
+	for _, part := range parts {
+		patience = max(patience, part.patience())
 	}
+	// Far from the cluster, a mark can pass before the reply arrives. A reply that takes longer is a busy worker's, which must be left in peace.
+	go c.glanceFor(watching, min(patience, connectorMarkTime), observe)
 	if err := c.sendRestart(ctx, restart); err != nil {
 		return false, err
 	}
-	defer time.AfterFunc(taskMarkTime, lookAway).Stop()
+	if len(parts) > 0 {
+		go c.glanceFor(watching, patience, observe)
+		go c.followLists(watching, observe)
+	}
 
 	group, ctx := errgroup.WithContext(ctx)
 	for _, part := range parts {
