@@ -23,7 +23,7 @@ jobs:
           terraform_wrapper: false
       - uses: golangci/golangci-lint-action@v8
         with:
-          version: v2.12.2
+          version: v2.16.0
       - run: terraform fmt -check -diff -recursive examples
       - run: make check-docs
       - run: go run github.com/rhysd/actionlint/cmd/actionlint@v1.7.12 .github/workflows/*.yml examples/watchdog/watchdog.yml
@@ -53,7 +53,7 @@ jobs:
         if: matrix.launcher == 'jvm'
         with:
           distribution: temurin
-          java-version: 17
+          java-version: 25
       - uses: hashicorp/setup-terraform@v3
         with:
           terraform_version: 1.15.5
@@ -71,7 +71,7 @@ jobs:
       - uses: actions/setup-java@v5
         with:
           distribution: temurin
-          java-version: 17
+          java-version: 25
       - uses: hashicorp/setup-terraform@v3
         with:
           terraform_version: 1.15.5

@@ -53,7 +53,7 @@ func run(plugins string, cdc bool) (err error) {
 	}
 	defer func() { err = errors.Join(err, env.Close()) }()
 	if (cdc || plugins != "") && !env.CanLaunch() {
-		return errors.New("PLUGINS and CDC need JDK 17 and Maven, with KAFKA_CONNECT_TEST_URL unset and KAFKA_CONNECT_TEST_LAUNCHER not docker")
+		return errors.New("PLUGINS and CDC need JDK 25 and Maven 3.10, with KAFKA_CONNECT_TEST_URL unset and KAFKA_CONNECT_TEST_LAUNCHER not docker")
 	}
 	describe(env)
 	if cdc {

@@ -88,7 +88,7 @@ func (c *Client) Exists(ctx context.Context, name string) (bool, error) {
 }
 
 func (c *Client) readConnector(ctx context.Context, name string) (*Info, error) {
-	info, err := get[*Info](ctx, c, path("connectors", name))
+	info, err := c.get[*Info](ctx, path("connectors", name))
 	if err != nil {
 		return nil, err
 	}
@@ -100,10 +100,10 @@ func (c *Client) readConnector(ctx context.Context, name string) (*Info, error) 
 
 // TaskConfigs returns the stored config of each task, by task ID.
 func (c *Client) TaskConfigs(ctx context.Context, name string) (map[int]map[string]string, error) {
-	tasks, err := get[[]struct {
+	tasks, err := c.get[[]struct {
 		ID     TaskID            `json:"id"`
 		Config map[string]string `json:"config"`
-	}](ctx, c, path("connectors", name, "tasks"))
+	}](ctx, path("connectors", name, "tasks"))
 	if err != nil {
 		return nil, fmt.Errorf("reading task configs: %w", err)
 	}
@@ -116,7 +116,7 @@ func (c *Client) TaskConfigs(ctx context.Context, name string) (map[int]map[stri
 
 // ActiveTopics returns the topics that a connector has used, or none if the worker does not track them.
 func (c *Client) ActiveTopics(ctx context.Context, name string) ([]string, error) {
-	reply, err := get[map[string]struct{ Topics []string }](ctx, c, path("connectors", name, "topics"))
+	reply, err := c.get[map[string]struct{ Topics []string }](ctx, path("connectors", name, "topics"))
 	if errors.Is(err, ErrForbidden) {
 		return nil, nil
 	}

@@ -16,7 +16,7 @@ const completionLimit = 8
 
 // ListStarted returns every connector that has a status. That takes one request, unless the reply has gaps.
 func (c *Client) ListStarted(ctx context.Context) (map[string]Connector, error) {
-	connectors, err := list[map[string]Connector](ctx, c, "info", "status")
+	connectors, err := c.list[map[string]Connector](ctx, "info", "status")
 	if err == nil {
 		err = c.addHidden(ctx, connectors)
 	}
@@ -33,11 +33,11 @@ func (c *Client) ListStarted(ctx context.Context) (map[string]Connector, error) 
 // ListUnstarted returns the connectors that are missing from started, which have no status.
 func (c *Client) ListUnstarted(ctx context.Context, started map[string]Connector) (map[string]Connector, error) {
 	// Names cost the worker far less than configs, and usually show that none is missing.
-	names, err := list[[]string](ctx, c)
+	names, err := c.list[[]string](ctx)
 	if err != nil || !slices.ContainsFunc(names, func(name string) bool { return started[name].Info == nil }) {
 		return nil, err
 	}
-	all, err := list[map[string]Connector](ctx, c, "info")
+	all, err := c.list[map[string]Connector](ctx, "info")
 	if err != nil {
 		return nil, err
 	}
@@ -46,7 +46,7 @@ func (c *Client) ListUnstarted(ctx context.Context, started map[string]Connector
 }
 
 // list accepts an answer only from a worker that had caught up and has not gone away since.
-func list[T any](ctx context.Context, c *Client, expand ...string) (T, error) {
+func (c *Client) list[T any](ctx context.Context, expand ...string) (T, error) {
 	for {
 		var reply T
 		if err := c.catchUp(ctx, false); err != nil {
@@ -73,7 +73,7 @@ func (c *Client) addHidden(ctx context.Context, connectors map[string]Connector)
 	if len(unlisted) == 0 {
 		return nil
 	}
-	names, err := list[[]string](ctx, c)
+	names, err := c.list[[]string](ctx)
 	if err != nil {
 		return err
 	}

@@ -63,10 +63,10 @@ func (c *Client) LoggerLevels(ctx context.Context, name string) (map[string]stri
 		if levels[name] != "" {
 			continue
 		}
-		logger, err := get[struct {
+		logger, err := c.get[struct {
 			loggerLevel
 			Modified *int64 `json:"last_modified"`
-		}](ctx, c, path("admin", "loggers", name))
+		}](ctx, path("admin", "loggers", name))
 		switch {
 		case err == nil && logger.Modified != nil && *logger.Modified == 0: // the stand-in for Log4j says so of any logger
 			return nil, errNoLoggers

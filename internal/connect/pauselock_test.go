@@ -90,7 +90,7 @@ func TestWhatWaitsForAPause(t *testing.T) {
 				answer(200, "{}")(w, r)
 			})
 			c.pauseLock.noteWorkers(map[string]Connector{"orders": {Status: &Status{
-				Connector: InstanceStatus{WorkerID: "a"}, Tasks: []TaskStatus{{InstanceStatus: InstanceStatus{WorkerID: test.taskWorker}}},
+				Connector: InstanceStatus{WorkerID: "a"}, Tasks: []TaskStatus{{WorkerID: test.taskWorker}},
 			}}})
 
 			var group sync.WaitGroup

@@ -73,7 +73,7 @@ func (c *Client) do(ctx context.Context, r request) error {
 	return err
 }
 
-func get[T any](ctx context.Context, c *Client, path string) (T, error) {
+func (c *Client) get[T any](ctx context.Context, path string) (T, error) {
 	var reply T
 	err := c.do(ctx, request{method: http.MethodGet, path: path, reply: &reply})
 	return reply, err

@@ -41,7 +41,7 @@ type TaskStatus struct {
 
 // Status returns a connector's status, or nil if it has none.
 func (c *Client) Status(ctx context.Context, name string) (*Status, error) {
-	status, err := get[*Status](ctx, c, path("connectors", name, "status"))
+	status, err := c.get[*Status](ctx, path("connectors", name, "status"))
 	if errors.Is(err, ErrNoStatus) || errors.Is(err, ErrNotFound) {
 		err = nil
 	}

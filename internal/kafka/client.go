@@ -71,7 +71,7 @@ func CheckAddress(address string) error {
 
 // Addresses returns the bootstrap servers and the addresses that the brokers advertise, in lower case.
 func (c *Client) Addresses(ctx context.Context) ([]string, error) {
-	return call(ctx, c, func(_ context.Context, conn *connection) ([]string, error) { return conn.addresses, nil })
+	return c.call(ctx, func(_ context.Context, conn *connection) ([]string, error) { return conn.addresses, nil })
 }
 
 // Close hangs up.
@@ -142,7 +142,7 @@ func (c *Client) dial(ctx context.Context) (*connection, error) {
 }
 
 // call connects if need be, and attempts a read.
-func call[T any](ctx context.Context, c *Client, read func(context.Context, *connection) (T, error)) (T, error) {
+func (c *Client) call[T any](ctx context.Context, read func(context.Context, *connection) (T, error)) (T, error) {
 	conn, err := c.connect(ctx)
 	if err != nil {
 		var none T

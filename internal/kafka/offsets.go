@@ -33,7 +33,7 @@ type (
 
 // Ranges returns what each partition of the topics holds. A topic that does not exist has no partitions.
 func (c *Client) Ranges(ctx context.Context, topics ...string) (map[Partition]Range, error) {
-	return call(ctx, c, func(ctx context.Context, conn *connection) (map[Partition]Range, error) {
+	return c.call(ctx, func(ctx context.Context, conn *connection) (map[Partition]Range, error) {
 		existing, err := conn.existing(ctx, topics)
 		if err != nil {
 			return nil, err
@@ -54,7 +54,7 @@ func (c *Client) Ranges(ctx context.Context, topics ...string) (map[Partition]Ra
 
 // OffsetsAt returns the offset of each partition's first record at or after a time, if it has one.
 func (c *Client) OffsetsAt(ctx context.Context, at time.Time, topics ...string) (Offsets, error) {
-	return call(ctx, c, func(ctx context.Context, conn *connection) (Offsets, error) {
+	return c.call(ctx, func(ctx context.Context, conn *connection) (Offsets, error) {
 		existing, err := conn.existing(ctx, topics)
 		if err != nil {
 			return nil, err
@@ -104,7 +104,7 @@ func list(ctx context.Context, l lister, topics []string) (map[Partition]kadm.Li
 // Committed returns each group's offsets, by one request to each coordinator. A group that does not exist has none.
 func (c *Client) Committed(ctx context.Context, groups ...string) (map[string]Offsets, error) {
 	groups = slices.Compact(slices.Sorted(slices.Values(groups)))
-	return call(ctx, c, func(ctx context.Context, conn *connection) (map[string]Offsets, error) {
+	return c.call(ctx, func(ctx context.Context, conn *connection) (map[string]Offsets, error) {
 		fetched := conn.admin.FetchManyOffsets(ctx, groups...)
 		committed := make(map[string]Offsets, len(groups))
 		for _, group := range groups {

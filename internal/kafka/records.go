@@ -32,7 +32,7 @@ func (c *Client) HoldRecords(ctx context.Context, spans ...Span) (map[Span]bool,
 			s.next[span] = span.Start
 		}
 	}
-	return call(ctx, c, func(ctx context.Context, conn *connection) (map[Span]bool, error) {
+	return c.call(ctx, func(ctx context.Context, conn *connection) (map[Span]bool, error) {
 		for limit := int32(firstPartitionBytes); len(s.next) > 0; limit = min(limit*growth, maxPartitionBytes) {
 			if err := s.round(ctx, conn, limit); err != nil {
 				return nil, err

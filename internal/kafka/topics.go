@@ -12,7 +12,7 @@ import (
 
 // Topics returns the topics that the user may describe, without internal ones, as for a consumer's pattern.
 func (c *Client) Topics(ctx context.Context) ([]string, error) {
-	return call(ctx, c, func(ctx context.Context, conn *connection) ([]string, error) {
+	return c.call(ctx, func(ctx context.Context, conn *connection) ([]string, error) {
 		all, err := conn.admin.ListTopics(ctx)
 		return all.Names(), err
 	})

@@ -18,7 +18,7 @@ import (
 )
 
 func (s *simulation) apply(ctx context.Context, run *Cluster, name string, prior, next keys) (reconcile.Outcome, error) {
-	u := reconcile.Stored{Declaration: reconcile.Declaration{Config: declared(name, prior)}}.
+	u := reconcile.Stored{Config: declared(name, prior)}.
 		UpdateTo(reconcile.Declaration{Config: declared(name, next), Wait: defaultWait, RollsBack: true})
 	u.Wait.Progress = next["emits"] != ""
 	return run.Connector(name, &warnings{}).Apply(ctx, u, 2*time.Minute)

@@ -23,7 +23,7 @@ type canary struct {
 
 // LimitFailedUpdates sets max_failed_updates. It must precede all procedures.
 func (c *Cluster) LimitFailedUpdates(limit int) {
-	c.canary = &canary{changed: sync.NewCond(&sync.Mutex{}), Canary: reconcile.Canary{Limit: limit}}
+	c.canary = &canary{changed: sync.NewCond(&sync.Mutex{}), Limit: limit}
 }
 
 // enter waits for a turn.

@@ -18,9 +18,8 @@ var (
 // Redact the trace first: a secret that is cut or joined can no longer be found.
 func RootCause(trace string) string {
 	// Causes of suppressed exceptions are indented, so they do not match.
-	const causedBy = "\nCaused by: "
-	if start := strings.LastIndex(trace, causedBy); start >= 0 {
-		trace = trace[start+len(causedBy):]
+	if _, cause, found := strings.CutLast(trace, "\nCaused by: "); found {
+		trace = cause
 	}
 	var words []string
 	for line := range strings.Lines(trace) {

@@ -194,7 +194,7 @@ func TestARollbackDoesNotClearADoubtAboutProgress(t *testing.T) {
 		wait := defaultWait
 		wait.Progress = true
 		h := &history{simulation: s, live: s.deploy("a", "w1", nil), next: reconcile.Declaration{Config: declared("a", keys{"fail": "0s"}), Wait: wait, RollsBack: true}}
-		h.state = reconcile.Stored{Declaration: reconcile.Declaration{Config: declared("a", nil)}, Record: reconcile.Record{Proof: reconcile.OldStatus}}
+		h.state = reconcile.Stored{Config: declared("a", nil), Record: reconcile.Record{Proof: reconcile.OldStatus}}
 		expectError(t, "a failed repair", h.apply(2*time.Hour), "is not healthy either")
 		expectText(t, "proof", string(h.state.Record.Proof), string(reconcile.OldStatus))
 	})

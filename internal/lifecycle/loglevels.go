@@ -23,13 +23,13 @@ func (l logLevels) effective(name string) string {
 
 // inherited is the level of the nearest ancestor, and empty for the root.
 func (l logLevels) inherited(name string) string {
-	switch dot := strings.LastIndex(name, "."); {
+	switch parent, _, found := strings.CutLast(name, "."); {
 	case name == connect.RootLogger:
 		return ""
-	case dot < 0:
+	case !found:
 		return l[connect.RootLogger]
 	default:
-		return l.effective(name[:dot])
+		return l.effective(parent)
 	}
 }
 

@@ -11,7 +11,7 @@ func TestFailures(t *testing.T) {
 	task := func(id int, worker, cause string) Instance {
 		return Instance{ID: id, State: failed, WorkerID: worker, RootCause: cause}
 	}
-	report := Report{Name: "orders", Instance: Instance{State: running}, Tasks: []Instance{{State: running}}, Verdict: reconcile.Verdict{Reason: "starting"}}
+	report := Report{Name: "orders", State: running, Tasks: []Instance{{State: running}}, Verdict: reconcile.Verdict{Reason: "starting"}}
 	expectText(t, "nothing failed", report.Failures(), "")
 	expectText(t, "cause without a failure", report.Cause(), "starting")
 

@@ -27,7 +27,7 @@ func runSteps(t *testing.T, w *worker, steps ...resource.TestStep) {
 	}
 	resource.Test(t, resource.TestCase{
 		ProtoV6ProviderFactories: map[string]func() (tfprotov6.ProviderServer, error){
-			"kafka-connect": func() (tfprotov6.ProviderServer, error) { return provider.NewServer("test"), nil }, //nolint:unparam // the library wants this signature
+			"kafka-connect": func() (tfprotov6.ProviderServer, error) { return provider.NewServer("test"), nil },
 		},
 		Steps: steps,
 		CheckDestroy: func(*terraform.State) error {

@@ -23,7 +23,7 @@ func (p *connectorPlan) checkReplacement(ctx context.Context, renamed bool) {
 	case prior == nil && p.refreshed.Load():
 		return
 	case prior == nil:
-		prior = &reconcile.Stored{Declaration: reconcile.Declaration{Config: connectorconfig.Declaration{Name: p.report.name}}}
+		prior = &reconcile.Stored{Config: connectorconfig.Declaration{Name: p.report.name}}
 	}
 	ctx, cancel := context.WithTimeout(ctx, lifecycle.PlanTimeout)
 	defer cancel()

@@ -175,7 +175,7 @@ func TestAccKafka_markersAreNoRecords(t *testing.T) {
 	}, kafka.Range{End: 6})
 
 	span := func(start, end int64) kafka.Span {
-		return kafka.Span{Partition: partition, Range: kafka.Range{Start: start, End: end}}
+		return kafka.Span{Partition: partition, Start: start, End: end}
 	}
 	got, err := view.HoldRecords(t.Context(), span(0, 2), span(1, 4), span(1, 6), span(5, 6))
 	must(t, err)

@@ -46,7 +46,7 @@ func TestAssess(t *testing.T) {
 func TestTasksFollowTheStoredList(t *testing.T) {
 	live := showing(running, running, failed)
 	live.Info.Tasks = []connect.TaskID{{Task: 2}, {Task: 0}}
-	want := []connect.TaskStatus{live.Status.Tasks[0], {ID: 2, InstanceStatus: connect.InstanceStatus{State: unassigned}}}
+	want := []connect.TaskStatus{live.Status.Tasks[0], {ID: 2, State: unassigned}}
 	if got := Tasks(live); !slices.Equal(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}

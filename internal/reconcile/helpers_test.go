@@ -27,7 +27,7 @@ func showing(state connect.State, tasks ...connect.State) connect.Connector {
 	}
 	for id, task := range tasks {
 		live.Info.Tasks = append(live.Info.Tasks, connect.TaskID{Task: id})
-		live.Status.Tasks = append(live.Status.Tasks, connect.TaskStatus{ID: id, InstanceStatus: connect.InstanceStatus{State: task, WorkerID: "w1"}})
+		live.Status.Tasks = append(live.Status.Tasks, connect.TaskStatus{ID: id, State: task, WorkerID: "w1"})
 	}
 	return live
 }

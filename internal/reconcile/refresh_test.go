@@ -53,7 +53,7 @@ func TestRefreshOfTheRunState(t *testing.T) {
 		"unassigned hides all":    {stopped, showing(unassigned), stopped},
 		"no status":               {paused, unstarted(), paused},
 	} {
-		expect(t, name, Stored{Declaration: Declaration{State: test.stored}}.Refresh(test.live, nil, time.Time{}).State, test.want)
+		expect(t, name, Stored{State: test.stored}.Refresh(test.live, nil, time.Time{}).State, test.want)
 	}
 }
 
@@ -102,8 +102,8 @@ func TestRefreshOfWhatAKilledRunLeaves(t *testing.T) {
 		live   connect.Connector
 		want   Proof
 	}{
-		"resumed":               {Stored{Declaration: Declaration{State: paused}}, with(showing(running, running), nil), Unproven},
-		"a task has not paused": {Stored{Declaration: Declaration{State: paused}}, with(showing(paused, running), nil), Unproven},
+		"resumed":               {Stored{State: paused}, with(showing(running, running), nil), Unproven},
+		"a task has not paused": {Stored{State: paused}, with(showing(paused, running), nil), Unproven},
 		"the same, by hand":     {Stored{}, with(showing(paused, running), nil), Proven},
 		"stopped for an update": {Stored{Declaration{Config: config{Plain: always}}, Record{Proof: OldStatus}}, with(showing(stopped), always), OldStatus},
 	} {

@@ -14,10 +14,10 @@ func TestUpdateTo(t *testing.T) {
 		want   Update
 	}{
 		"nothing":           {},
-		"a new state":       {Stored{Declaration: Declaration{State: running}}, Declaration{State: paused}, Update{State: paused, Verify: true}},
+		"a new state":       {Stored{State: running}, Declaration{State: paused}, Update{State: paused, Verify: true}},
 		"state is taken on": {Stored{}, Declaration{State: paused}, Update{State: paused}},
 		"a new trigger":     {Stored{}, Declaration{Triggers: keys{"a": "1"}}, Update{Restart: &RestartAll}},
-		"triggers removed":  {Stored{Declaration: Declaration{Triggers: keys{"a": "1"}}}, Declaration{}, Update{}},
+		"triggers removed":  {Stored{Triggers: keys{"a": "1"}}, Declaration{}, Update{}},
 		"unproven":          {Stored{Record: Record{Proof: Unproven}}, Declaration{Wait: wait}, Update{Restart: &RestartFailed, Verify: true}},
 		"an old status":     {Stored{Record: Record{Proof: OldStatus}}, Declaration{Wait: wait}, Update{Restart: &RestartAll, Verify: true}},
 		"old task configs": {

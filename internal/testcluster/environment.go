@@ -23,7 +23,7 @@ import (
 )
 
 // DefaultVersion is the Kafka version of the broker, and of workers unless
-// another is asked for.
+// another is asked for. It is the newest whose bundled plugins can all be downloaded.
 const DefaultVersion = "4.3.1"
 
 // ErrCannotLaunch means that the environment cannot start or control processes.
@@ -119,7 +119,7 @@ func (e *Environment) launcher() (func(context.Context) error, error) {
 			return e.launchJVMs, nil
 		}
 		if noDocker := requireTools("docker"); noDocker != nil {
-			return nil, fmt.Errorf("a test cluster needs Docker, or Java 17 with Maven: %w, and %w", noDocker, noJVM)
+			return nil, fmt.Errorf("a test cluster needs Docker, or JDK 25 with Maven 3.10: %w, and %w", noDocker, noJVM)
 		}
 		return e.launchContainers, nil
 	default:

@@ -39,6 +39,7 @@ const (
 )
 
 // buildFixture compiles the fixture against a worker's jars and returns its jar.
+// It targets Java 11, as does the Dockerfile, so that workers of any supported version load it.
 func buildFixture(ctx context.Context, plugin Plugin, kafkaJars string) (string, error) {
 	sources, err := fs.Sub(assets, "assets/fixture")
 	if err != nil {

@@ -14,11 +14,11 @@ import (
 var assets embed.FS
 
 const (
-	// logBackend serves every Kafka version, so one log4j.properties does too.
+	// logBackend serves every Kafka version, so one log4j.properties does too. Kafka is built on SLF4J 1.7.
 	logBackend = "org.slf4j:slf4j-reload4j:1.7.36"
 	// From Kafka 4.0, a worker adjusts only the loggers of Log4j 2, which starts more slowly.
-	log4j2Backend = "org.apache.logging.log4j:log4j-slf4j-impl:2.25.3"
-	log4j2Core    = "org.apache.logging.log4j:log4j-core:2.25.3"
+	log4j2Backend = "org.apache.logging.log4j:log4j-slf4j-impl:2.26.1"
+	log4j2Core    = "org.apache.logging.log4j:log4j-core:2.26.1"
 )
 
 func brokerJars() bundle {

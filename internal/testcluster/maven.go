@@ -10,7 +10,7 @@ import (
 	"strings"
 )
 
-const copyDependencies = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies"
+const copyDependencies = "org.apache.maven.plugins:maven-dependency-plugin:3.11.0:copy-dependencies"
 
 // bundle is a set of Maven artifacts with their runtime dependencies.
 type bundle struct {

@@ -47,7 +47,7 @@ func (p Plugin) install(ctx context.Context, kafkaJars string) (string, error) {
 	case Fixture, FixtureOld:
 		return buildFixture(ctx, p, kafkaJars)
 	case Debezium:
-		jars.artifacts = []string{"io.debezium:debezium-connector-postgres:3.7.1.Final"}
+		jars.artifacts = []string{"io.debezium:debezium-connector-postgres:3.8.0.Final"}
 	case Iceberg:
 		jars.artifacts = []string{
 			"org.apache.iceberg:iceberg-kafka-connect:1.12.0",
@@ -55,9 +55,9 @@ func (p Plugin) install(ctx context.Context, kafkaJars string) (string, error) {
 			"org.apache.iceberg:iceberg-aws-bundle:1.12.0",
 			"org.apache.iceberg:iceberg-parquet:1.12.0",
 			"org.apache.iceberg:iceberg-orc:1.12.0",
-			"org.apache.hadoop:hadoop-client-api:3.4.2",
-			"org.apache.hadoop:hadoop-client-runtime:3.4.2",
-			"org.postgresql:postgresql:42.7.13",
+			"org.apache.hadoop:hadoop-client-api:3.5.0",
+			"org.apache.hadoop:hadoop-client-runtime:3.5.0",
+			"org.postgresql:postgresql:42.7.15",
 		}
 	default:
 		return "", fmt.Errorf("unknown plugin %q", p)

@@ -3,7 +3,7 @@ ARG KAFKA_VERSION=4.3.1
 FROM apache/kafka:${KAFKA_VERSION} AS kafka
 
 # Apache's image has no compiler.
-FROM eclipse-temurin:17-jdk AS plugins
+FROM eclipse-temurin:25-jdk AS plugins
 COPY --from=kafka /opt/kafka/libs /libs
 COPY fixture /fixture
 RUN javac --release 11 -proc:none -cp '/libs/*' /fixture/fixture/*.java \
