@@ -106,8 +106,12 @@ func explainOtherServer(e *Error, resp *http.Response, body []byte) {
 		e.kind, e.Message = ErrAccess, "Invalid SNI: the worker refuses a host name that is not in its certificate. Use one that is"
 	case e.StatusCode == http.StatusBadRequest && bytes.Contains(body, []byte("HTTPS")):
 		e.kind, e.Message = ErrAccess, "the server does not speak plain HTTP. Use https:// in the URL"
-	case e.StatusCode == http.StatusInternalServerError && len(body) == 0:
-		e.Message = "the worker gave no reason, which usually means that the plugin was built for another Kafka version. See the worker's log"
+	case e.StatusCode == http.StatusInternalServerError:
+		// Jetty answers so in the moments before a stopping worker closes its port, and for good if a plugin cannot link.
+		e.retry = retryBriefly
+		if len(body) == 0 {
+			e.Message = "the worker gave no reason, which usually means that the plugin was built for another Kafka version. See the worker's log"
+		}
 	}
 }
 

@@ -69,8 +69,9 @@ func TestClassification(t *testing.T) {
 		"null":              {answer(200, "null\n"), ErrAccess, retryNever, "not Kafka Connect's JSON"},
 		"invalid SNI":       {answer(400, "<html>Invalid SNI</html>"), ErrAccess, retryNever, "certificate"},
 		"HTTP to HTTPS":     {answer(400, "<html>The plain HTTP request was sent to HTTPS port</html>"), ErrAccess, retryNever, "https://"},
-		"plugin won't link": {answer(500, ""), nil, retryNever, "another Kafka version"},
-		"HTML 500":          {answer(500, jettyPage), nil, retryNever, "Internal Server Error"},
+		"plugin won't link": {answer(500, ""), nil, retryBriefly, "another Kafka version"},
+		"HTML 500":          {answer(500, jettyPage), nil, retryBriefly, "Internal Server Error"},
+		"Jetty stopping":    {stopping, nil, retryBriefly, "Internal Server Error"},
 
 		"429":               {answer(429, jettyPage), nil, retryNotApplied, "Too Many Requests"},
 		"502":               {answer(502, jettyPage), nil, retryUnsure, "Bad Gateway"},

@@ -47,7 +47,7 @@ const (
 	retryNever retryClass = iota
 	retryNotApplied
 	retryUnsure  // the request may have been applied
-	retryBriefly // a read whose failure may just as well be permanent
+	retryBriefly // as retryUnsure, but the failure may just as well be permanent
 )
 
 // Error is a failed request. Its message can echo secrets, so redact it before showing it.

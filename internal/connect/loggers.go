@@ -44,12 +44,13 @@ func (c *Client) LoggerLevels(ctx context.Context, name string) (map[string]stri
 	r := request{method: http.MethodGet, path: "/admin/loggers", reply: &listed, gatewayMayAnswer: true}
 	err := c.do(ctx, r)
 	failure, _ := errors.AsType[*Error](err)
-	switch {
-	case failure != nil && (failure.StatusCode == http.StatusNotFound || failure.StatusCode == http.StatusInternalServerError):
-		return nil, fmt.Errorf("%s: HTTP %d: %w", failure.Request, failure.StatusCode, errNoLoggers)
-	case failure != nil && failure.retry != retryNever:
+	if failure != nil && failure.StatusCode != http.StatusNotFound && failure.retry != retryNever {
 		r.gatewayMayAnswer = false
 		err = c.do(ctx, r)
+		failure, _ = errors.AsType[*Error](err)
+	}
+	if failure != nil && (failure.StatusCode == http.StatusNotFound || failure.StatusCode == http.StatusInternalServerError) {
+		return nil, fmt.Errorf("%s: HTTP %d: %w", failure.Request, failure.StatusCode, errNoLoggers)
 	}
 	if err != nil {
 		return nil, err

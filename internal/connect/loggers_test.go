@@ -18,6 +18,7 @@ func TestLoggerLevels(t *testing.T) {
 		"off, and unlisted": {script{getAll: {onlyRoot}, getShop: {answer(200, `{"level":"OFF","last_modified":17}`)}}, "map[root:INFO shop:OFF]", nil},
 		"not yet used":      {script{getAll: {onlyRoot}, getShop: {noLogger}}, "map[root:INFO]", nil},
 		"a gateway's lapse": {script{getAll: {answer(502, jettyPage), onlyRoot}, getShop: {noLogger}}, "map[root:INFO]", nil},
+		"a worker stops":    {script{getAll: {stopping, onlyRoot}, getShop: {noLogger}}, "map[root:INFO]", nil},
 		"admin.listeners":   {script{getAll: {noRoute}}, "map[]", errNoLoggers},
 		"Log4j is missing":  {script{getAll: {answer(500, "")}}, "map[]", errNoLoggers},
 		"another backend":   {script{getAll: {answer(200, `{}`)}, getShop: {answer(200, `{"level":"OFF","last_modified":0}`)}}, "map[]", errNoLoggers},

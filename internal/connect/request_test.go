@@ -34,6 +34,15 @@ func TestAFailureWithNoMessageIsRetriedOnlyBriefly(t *testing.T) {
 	}
 }
 
+func TestAStoppingWorkerMayHaveTakenTheWrite(t *testing.T) {
+	t.Parallel()
+	write := ConfigWrite{Name: "orders", Matches: func(map[string]string) bool { return true }}
+	c, w := scripted(t, script{postOrders: {stopping}, getOrders: {notFound, found}})
+	_, err := c.CreateConnector(bounded(t), write, Running)
+	expectError(t, err, nil)
+	w.expect(t, postOrders, getOrders, postOrders, getOrders)
+}
+
 func TestPermanentFailuresAreNotRetried(t *testing.T) {
 	t.Parallel()
 	for text, reply := range map[string]http.HandlerFunc{

@@ -34,6 +34,7 @@ const (
 var (
 	healthy     = answer(200, `{"status":"healthy","message":"Worker has completed startup and is ready to handle requests."}`)
 	starting    = answer(503, `{"status":"starting","message":"Worker is still starting up."}`)
+	stopping    = answer(500, `{"message":"Internal Server Error","url":"http://worker/connectors","status":"500"}`)
 	found       = answer(200, ordersInfo)
 	notFound    = refusal(404, "Connector orders not found")
 	noRoute     = refusal(404, "HTTP 404 Not Found")

@@ -44,6 +44,7 @@ var transientFaults = []struct {
 	{"503", page(503)},
 	{"gateway 404", faultproxy.Reply(404, "application/json", `{"message":"no Route matched with those values"}`)},
 	{"starting worker", page(404)},
+	{"stopping worker", faultproxy.Reply(500, "text/html", "")},
 }
 
 // onFirstOfEach breaks the first request of each method and path.
