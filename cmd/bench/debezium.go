@@ -22,7 +22,10 @@ func (b *bench) debezium(ctx context.Context) (_ *table, err error) {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, postgres.Close()) }()
-	cluster, err := b.env.StartCluster(ctx, testcluster.Options{Workers: 2, Plugins: []testcluster.Plugin{testcluster.Debezium}})
+	cluster, err := b.env.StartCluster(ctx, testcluster.Options{
+		Workers: 2, Plugins: []testcluster.Plugin{testcluster.Debezium},
+		Properties: map[string]string{"offset.flush.interval.ms": "60000"}, // Connect's default
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -41,12 +44,23 @@ func (b *bench) debezium(ctx context.Context) (_ *table, err error) {
 	})
 	defer func() { err = errors.Join(err, stop()) }()
 
-	fleet := captures(b.newName(), count, postgres)
+	prefix := b.newName()
+	first, err := p.timeOn(ctx, connectors(captures(prefix, 1, postgres), object{"wait_for_progress": true}), apply)
+	if err != nil {
+		return nil, err
+	}
+	updated, err := p.timeOn(ctx, connectors(captures(prefix, 1, postgres).with("max.batch.size", "99"), object{"wait_for_progress": true}), apply)
+	if err != nil {
+		return nil, err
+	}
+	fleet := captures(prefix, count, postgres).with("max.batch.size", "99")
 	created, err := p.timeOn(ctx, connectors(fleet, nil), apply)
 	if err != nil {
 		return nil, err
 	}
-	result := newTable(fmt.Sprintf("%d Debezium connectors on two workers, with rows being written. Creating them took %.0f s.", count, created.Seconds()),
+	result := newTable(fmt.Sprintf("%d Debezium connectors on two workers, with rows being written. "+
+		"The first, alone and with wait_for_progress, took %.1f s to create and %.1f s to update (target: 8 s). Creating the rest took %.0f s.",
+		count, first.Seconds(), updated.Seconds(), created.Seconds()),
 		"Update", "Time", "Longest gap in records", "Median of each connector's longest")
 	for i, label := range []string{"ours", "plain PUT", "ours", "plain PUT"} {
 		start := time.Now()
