@@ -61,6 +61,7 @@ type Error struct {
 	kind           error
 	retry          retryClass
 	notFromConnect bool
+	unsent         bool
 }
 
 func (e *Error) Error() string {
@@ -75,10 +76,12 @@ func (e *Error) Unwrap() error { return e.kind }
 
 // beforeSending is for the failure of a step before a request, which then cannot have been applied.
 func (e *Error) beforeSending() *Error {
-	if e.retry == retryUnsure {
-		e.retry = retryNotApplied
-	}
+	e.unsent = true
 	return e
+}
+
+func (e *Error) mayBeApplied() bool {
+	return !e.unsent && (e.retry == retryUnsure || e.retry == retryBriefly)
 }
 
 // endedError explains an ended context by the failure that was being retried.

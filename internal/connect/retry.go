@@ -98,7 +98,7 @@ func (x *exchange) checkRetry(inFlight context.Context, resp *http.Response, err
 	if x.forOwner && failure != nil && errors.Is(failure, ErrNotForwarded) {
 		failure.retry = retryNever
 	}
-	x.maybeApplied = x.maybeApplied || (failure != nil && (failure.retry == retryUnsure || failure.retry == retryBriefly))
+	x.maybeApplied = x.maybeApplied || (failure != nil && failure.mayBeApplied())
 	defer x.unlock(x.write && (failure == nil || x.maybeApplied))
 	if failure != nil && inFlight.Err() != nil {
 		return false, inFlight.Err() // says nothing about the worker

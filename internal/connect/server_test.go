@@ -68,10 +68,14 @@ func TestOneAttemptToCatchUp(t *testing.T) {
 
 func TestALostClusterCheckLeavesNoWriteInDoubt(t *testing.T) {
 	t.Parallel()
-	w := newWorker(t, script{"GET /": {drop, root("4.3.1", "prod")}, postOrders: {found}})
-	_, err := newClient(t, Config{KafkaClusterID: "prod"}, w.URL).CreateConnector(bounded(t), ordersWrite, Running)
-	expectError(t, err, nil)
-	w.expect(t, "GET /", "GET /", postOrders)
+	for name, lost := range map[string]http.HandlerFunc{"dropped": drop, "a worker stops": stopping} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorker(t, script{"GET /": {lost, root("4.3.1", "prod")}, postOrders: {found}})
+			_, err := newClient(t, Config{KafkaClusterID: "prod"}, w.URL).CreateConnector(bounded(t), ordersWrite, Running)
+			expectError(t, err, nil)
+			w.expect(t, "GET /", "GET /", postOrders)
+		})
+	}
 }
 
 func TestNothingIsWrittenToAWorkerThatIsTooOld(t *testing.T) {
